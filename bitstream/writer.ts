@@ -1,0 +1,243 @@
+import { boundedWidth, checkCount, checkInteger, MAX_BYTES, refuse } from "./_checks.ts";
+import { FLOAT16_OVERFLOW, FLOAT32_OVERFLOW, scratch, toFloat16Bits } from "./_floats.ts";
+import { type ByteSource, toBytes } from "./bytes.ts";
+
+const encoder = /* @__PURE__ */ new TextEncoder();
+
+/** Up to this many bytes, a loop beats a call into the runtime. */
+const SHORT = 32;
+
+/**
+ * Writes values as bits, least significant first. A write that is refused throws `RangeError` and leaves the writer
+ * as it was.
+ */
+export class BitWriter {
+  // Every whole 32-bit word is in #bytes. The bits after the last one are in #word, with zeros above them.
+  #bytes: Uint8Array;
+  #word = 0;
+  #position = 0;
+  #capacity = 0;
+  #growing = true;
+
+  /** Makes a writer that grows as needed, up to 256 MiB, or one that fills `buffer` and refuses to go past its end. */
+  constructor(buffer?: ByteSource) {
+    this.#bytes = new Uint8Array(64);
+    this.reset(buffer);
+  }
+
+  /** The number of bits written. */
+  get bitLength(): number {
+    return this.#position;
+  }
+
+  /** Starts again with nothing written, in `buffer` if one is given and otherwise in the memory used so far. */
+  reset(buffer?: ByteSource): void {
+    if (buffer !== undefined) {
+      this.#bytes = toBytes(buffer) ?? refuse(buffer, "bytes");
+      this.#growing = false;
+    }
+    this.#word = this.#position = this.#capacity = 0;
+  }
+
+  /** Writes an unsigned integer in `count` bits, 0 to 32. */
+  writeBits(value: number, count: number): void {
+    // One quick test passes the usual case, and the full checks judge the rest.
+    if (typeof value !== "number" || (count & 31) !== count || (value & ~(-1 << count)) !== value) {
+      checkCount(count);
+      checkInteger(value, 0, count && -1 >>> 32 - count);
+    }
+    const position = this.#position;
+    if (position + count > this.#capacity) this.#reserve(count);
+    const used = position & 31;
+    let word = this.#word | value << used;
+    if (used + count > 31) {
+      const bytes = this.#bytes;
+      const at = position >>> 5 << 2;
+      bytes[at] = word;
+      bytes[at + 1] = word >> 8;
+      bytes[at + 2] = word >> 16;
+      bytes[at + 3] = word >> 24;
+      word = value >>> 1 >>> 31 - used;
+    }
+    this.#word = word;
+    this.#position = position + count;
+  }
+
+  /** Writes one bit. */
+  writeBool(value: boolean): void {
+    if (typeof value !== "boolean") refuse(value, "a boolean");
+    this.writeBits(value ? 1 : 0, 1);
+  }
+
+  /** Writes a two's complement integer in `count` bits, 1 to 32. */
+  writeSigned(value: number, count: number): void {
+    checkCount(count, 1);
+    const min = -1 << count - 1;
+    checkInteger(value, min, ~min);
+    this.writeBits(value << 32 - count >>> 32 - count, count);
+  }
+
+  /** Writes an integer from `min` to `max` in the fewest bits that hold `max - min`, at most 32. */
+  writeBounded(value: number, min: number, max: number): void {
+    const width = boundedWidth(min, max);
+    checkInteger(value, min, max);
+    this.writeBits(value - min, width);
+  }
+
+  /** Writes an unsigned 32-bit integer in 8 bits for every 7 that it needs (LEB128). */
+  writeVarUint(value: number): void {
+    checkInteger(value, 0, 0xffffffff);
+    this.#writeVarUint(value, 0);
+  }
+
+  /** Writes a signed 32-bit integer as a varint, in the order 0, -1, 1, -2, 2. */
+  writeVarInt(value: number): void {
+    checkInteger(value, -0x80000000, 0x7fffffff);
+    this.#writeVarUint((value << 1 ^ value >> 31) >>> 0, 0);
+  }
+
+  /** Writes an unsigned 64-bit integer. */
+  writeBigUint64(value: bigint): void {
+    if (typeof value !== "bigint" || BigInt.asUintN(64, value) !== value) refuse(value, "an unsigned 64-bit bigint");
+    scratch.setBigUint64(0, value);
+    this.#writeScratch();
+  }
+
+  /** Writes a two's complement 64-bit integer. */
+  writeBigInt64(value: bigint): void {
+    if (typeof value !== "bigint" || BigInt.asIntN(64, value) !== value) refuse(value, "a signed 64-bit bigint");
+    scratch.setBigUint64(0, value);
+    this.#writeScratch();
+  }
+
+  /** Writes the nearest float16. A finite value that would become Infinity is refused. */
+  writeFloat16(value: number): void {
+    checkFloat(value, FLOAT16_OVERFLOW);
+    this.writeBits(toFloat16Bits(value), 16);
+  }
+
+  /** Writes the nearest float32. A finite value that would become Infinity is refused. */
+  writeFloat32(value: number): void {
+    checkFloat(value, FLOAT32_OVERFLOW);
+    scratch.setFloat32(0, value);
+    // Engines differ in the bits that they give a NaN.
+    this.writeBits(value === value ? scratch.getUint32(0) : 0x7fc00000, 32);
+  }
+
+  /** Writes any number exactly. */
+  writeFloat64(value: number): void {
+    checkFloat(value, Infinity);
+    if (value === value) scratch.setFloat64(0, value);
+    else scratch.setBigUint64(0, 0x7ff8n << 48n);
+    this.#writeScratch();
+  }
+
+  /** Writes bytes at any bit offset, without their length. */
+  writeBytes(source: ByteSource): void {
+    const bytes = toBytes(source) ?? refuse(source, "bytes");
+    const count = bytes.length;
+    this.#reserve(count * 8);
+    if (this.#position & 7 || count <= SHORT) {
+      for (let i = 0; i < count; i++) this.writeBits(bytes[i], 8);
+    } else {
+      this.#flush().set(bytes, this.#position >>> 3);
+      this.#seek(this.#position + count * 8);
+    }
+  }
+
+  /** Writes a varint length and then UTF-8. A lone surrogate becomes U+FFFD. */
+  writeString(value: string): void {
+    if (typeof value !== "string") refuse(value, "a string");
+    let ascii = 0;
+    while (ascii < value.length && ascii < SHORT && value.charCodeAt(ascii) < 128) ascii++;
+    if (ascii === value.length) {
+      this.#writeVarUint(ascii, ascii);
+      for (let i = 0; i < ascii; i++) this.writeBits(value.charCodeAt(i), 8);
+    } else {
+      const bytes = encoder.encode(value);
+      this.#writeVarUint(bytes.length, bytes.length);
+      this.writeBytes(bytes);
+    }
+  }
+
+  /** Writes zeros up to the next byte boundary. */
+  align(): void {
+    this.writeBits(0, -this.#position & 7);
+  }
+
+  /** Drops everything after the first `bitLength` bits. */
+  rewind(bitLength: number): void {
+    checkInteger(bitLength, 0, this.#position);
+    this.#flush();
+    this.#seek(bitLength);
+  }
+
+  /** Changes a bit that is already written. */
+  patchBit(position: number, value: boolean): void {
+    checkInteger(position, 0, this.#position - 1);
+    const bit = 1 << position;
+    if (position >>> 5 === this.#position >>> 5) {
+      this.#word = value ? this.#word | bit : this.#word & ~bit;
+    } else if (value) {
+      this.#bytes[position >>> 3] |= 1 << (position & 7);
+    } else {
+      this.#bytes[position >>> 3] &= ~(1 << (position & 7));
+    }
+  }
+
+  /**
+   * The bytes so far, with zeros after the last bit: a copy that later writes never change, or a view of the caller's
+   * buffer. Writing may go on.
+   */
+  finish(): Uint8Array {
+    const bytes = this.#flush();
+    const length = this.#position + 7 >>> 3;
+    if (!this.#growing) return bytes.subarray(0, length);
+    if (length > SHORT) return bytes.slice(0, length);
+    const copy = new Uint8Array(length);
+    for (let i = 0; i < length; i++) copy[i] = bytes[i];
+    return copy;
+  }
+
+  /** Makes room for `count` more bits. A value of several writes calls this first, so as never to be half written. */
+  #reserve(count: number): void {
+    const needed = Math.ceil((this.#position + count) / 8);
+    const bytes = this.#bytes;
+    const limit = this.#growing ? MAX_BYTES : Math.min(bytes.length, MAX_BYTES);
+    if (needed > limit) throw new RangeError(`Cannot write ${needed} bytes: the buffer holds ${limit}`);
+    if (needed > bytes.length) (this.#bytes = new Uint8Array(needed * 2)).set(bytes);
+    this.#capacity = Math.min(this.#bytes.length, limit) * 8;
+  }
+
+  #writeVarUint(value: number, bytesToFollow: number): void {
+    this.#reserve((((38 - Math.clz32(value | 1)) / 7 | 0) + bytesToFollow) * 8);
+    for (; value > 127; value >>>= 7) this.writeBits(value & 127 | 128, 8);
+    this.writeBits(value, 8);
+  }
+
+  #writeScratch(): void {
+    this.#reserve(64);
+    this.writeBits(scratch.getUint32(4), 32);
+    this.writeBits(scratch.getUint32(0), 32);
+  }
+
+  /** Stores the unfinished word, touching no byte past the last bit. */
+  #flush(): Uint8Array {
+    for (let bit = this.#position & ~31; bit < this.#position; bit += 8) this.#bytes[bit >>> 3] = this.#word >> bit;
+    return this.#bytes;
+  }
+
+  /** Moves to a position within the stored bytes. */
+  #seek(position: number): void {
+    let word = 0;
+    for (let bit = position & ~31; bit < position; bit += 8) word |= this.#bytes[bit >>> 3] << bit;
+    this.#word = word & ~(-1 << position);
+    this.#position = position;
+  }
+}
+
+function checkFloat(value: number, overflow: number): void {
+  if (typeof value !== "number" || Math.abs(value) >= overflow && Number.isFinite(value)) {
+    refuse(value, `a number below ±${overflow}`);
+  }
+}
