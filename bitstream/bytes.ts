@@ -5,7 +5,11 @@ export type ByteSource = ArrayBufferLike | ArrayBufferView;
 export function toBytes(source: unknown): Uint8Array | undefined {
   // Asking a small array for its buffer moves it off the heap, which costs more than decoding it.
   if (source instanceof Uint8Array) return source;
-  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  // Unlike instanceof, the tag also covers shared buffers and those of another realm.
-  if (/ArrayBuffer]/.test({}.toString.call(source))) return new Uint8Array(source as ArrayBuffer);
+  try {
+    // DataView takes shared buffers and those of another realm, and throws for the rest, a detached one included.
+    const view = ArrayBuffer.isView(source) ? source : new DataView(source as ArrayBuffer);
+    return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+  } catch {
+    return undefined;
+  }
 }

@@ -45,8 +45,11 @@ export class BitReader {
     const bytes = this.#bytes;
     const at = this.#position >>> 3;
     const used = this.#position & 7;
-    // A byte past the end is undefined, which the operators take as 0.
-    let word = (bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 | bytes[at + 3] << 24) >>> used;
+    let word = 0;
+    if (at + 3 < bytes.length) word = bytes[at] | bytes[at + 1] << 8 | bytes[at + 2] << 16 | bytes[at + 3] << 24;
+    else for (let i = bytes.length; i > at;) word = word << 8 | bytes[--i];
+    word = word >>> used | 0;
+    // A byte past the end is undefined, which shifts as 0.
     if (count > 24) word |= bytes[at + 4] << 1 << 31 - used;
     return count > 31 ? word >>> 0 : word & ~(-1 << count);
   }

@@ -12,17 +12,21 @@ const SHORT = 32;
  * as it was.
  */
 export class BitWriter {
-  // Every whole 32-bit word is in #bytes. The bits after the last one are in #word, with zeros above them.
-  #bytes: Uint8Array;
-  #word = 0;
+  // The bits after the position in its byte are always zero. Later bytes may hold anything.
+  #bytes: Uint8Array = new Uint8Array(64);
   #position = 0;
-  #capacity = 0;
   #growing = true;
+  // A view costs more than a small packet does, so a writer gets one only when it grows, is reset or has a buffer.
+  #view: DataView | undefined;
+  /** Before this position, the view has room for the five bytes that a write can span. */
+  #viewEnd = 0;
 
-  /** Makes a writer that grows as needed, up to 256 MiB, or one that fills `buffer` and refuses to go past its end. */
+  /**
+   * Makes a writer that grows as needed, up to 256 MiB, or one that fills `buffer` and refuses to go past its end.
+   * All of `buffer` is the writer's, which may zero a few bytes after the last one written.
+   */
   constructor(buffer?: ByteSource) {
-    this.#bytes = new Uint8Array(64);
-    this.reset(buffer);
+    if (buffer !== undefined) this.reset(buffer);
   }
 
   /** The number of bits written. */
@@ -33,33 +37,31 @@ export class BitWriter {
   /** Starts again with nothing written, in `buffer` if one is given and otherwise in the memory used so far. */
   reset(buffer?: ByteSource): void {
     if (buffer !== undefined) {
-      this.#bytes = toBytes(buffer) ?? refuse(buffer, "bytes");
+      this.#use(toBytes(buffer) ?? refuse(buffer, "bytes"));
       this.#growing = false;
-    }
-    this.#word = this.#position = this.#capacity = 0;
+    } else this.#use(this.#bytes);
+    this.#position = 0;
   }
 
   /** Writes an unsigned integer in `count` bits, 0 to 32. */
   writeBits(value: number, count: number): void {
     // One quick test passes the usual case, and the full checks judge the rest.
-    if (typeof value !== "number" || (count & 31) !== count || (value & ~(-1 << count)) !== value) {
+    if (typeof value !== "number" || (count & 31) !== count || value >>> 0 !== value || value >>> count) {
       checkCount(count);
       checkInteger(value, 0, count && -1 >>> 32 - count);
     }
     const position = this.#position;
-    if (position + count > this.#capacity) this.#reserve(count);
-    const used = position & 31;
-    let word = this.#word | value << used;
-    if (used + count > 31) {
-      const bytes = this.#bytes;
-      const at = position >>> 5 << 2;
-      bytes[at] = word;
-      bytes[at + 1] = word >> 8;
-      bytes[at + 2] = word >> 16;
-      bytes[at + 3] = word >> 24;
-      word = value >>> 1 >>> 31 - used;
+    const used = position & 7;
+    let at = position >> 3;
+    if (position < this.#viewEnd) {
+      const view = this.#view!;
+      view.setInt32(at, view.getUint8(at) & ~(-1 << used) | value << used, true);
+      if (count > 24) view.setUint8(at + 4, value >>> 1 >> 31 - used);
+    } else {
+      const bytes = this.#reserve(count);
+      bytes[at] = bytes[at] & ~(-1 << used) | value << used;
+      for (let done = 8 - used; done < count; done += 8) bytes[++at] = value >>> done;
     }
-    this.#word = word;
     this.#position = position + count;
   }
 
@@ -136,12 +138,12 @@ export class BitWriter {
   writeBytes(source: ByteSource): void {
     const bytes = toBytes(source) ?? refuse(source, "bytes");
     const count = bytes.length;
-    this.#reserve(count * 8);
+    const target = this.#reserve(count * 8);
     if (this.#position & 7 || count <= SHORT) {
       for (let i = 0; i < count; i++) this.writeBits(bytes[i], 8);
     } else {
-      this.#flush().set(bytes, this.#position >>> 3);
-      this.#seek(this.#position + count * 8);
+      target.set(bytes, this.#position >> 3);
+      this.#position += count * 8;
     }
   }
 
@@ -168,21 +170,15 @@ export class BitWriter {
   /** Drops everything after the first `bitLength` bits. */
   rewind(bitLength: number): void {
     checkInteger(bitLength, 0, this.#position);
-    this.#flush();
-    this.#seek(bitLength);
+    this.#position = bitLength;
+    this.#bytes[bitLength >> 3] &= ~(-1 << (bitLength & 7));
   }
 
   /** Changes a bit that is already written. */
   patchBit(position: number, value: boolean): void {
     checkInteger(position, 0, this.#position - 1);
-    const bit = 1 << position;
-    if (position >>> 5 === this.#position >>> 5) {
-      this.#word = value ? this.#word | bit : this.#word & ~bit;
-    } else if (value) {
-      this.#bytes[position >>> 3] |= 1 << (position & 7);
-    } else {
-      this.#bytes[position >>> 3] &= ~(1 << (position & 7));
-    }
+    const bit = 1 << (position & 7);
+    this.#bytes[position >> 3] = this.#bytes[position >> 3] & ~bit | (value ? bit : 0);
   }
 
   /**
@@ -190,7 +186,7 @@ export class BitWriter {
    * buffer. Writing may go on.
    */
   finish(): Uint8Array {
-    const bytes = this.#flush();
+    const bytes = this.#bytes;
     const length = this.#position + 7 >>> 3;
     if (!this.#growing) return bytes.subarray(0, length);
     if (length > SHORT) return bytes.slice(0, length);
@@ -200,13 +196,23 @@ export class BitWriter {
   }
 
   /** Makes room for `count` more bits. A value of several writes calls this first, so as never to be half written. */
-  #reserve(count: number): void {
+  #reserve(count: number): Uint8Array {
     const needed = Math.ceil((this.#position + count) / 8);
     const bytes = this.#bytes;
-    const limit = this.#growing ? MAX_BYTES : Math.min(bytes.length, MAX_BYTES);
-    if (needed > limit) throw new RangeError(`Cannot write ${needed} bytes: the buffer holds ${limit}`);
-    if (needed > bytes.length) (this.#bytes = new Uint8Array(needed * 2)).set(bytes);
-    this.#capacity = Math.min(this.#bytes.length, limit) * 8;
+    if (needed > bytes.length || needed > MAX_BYTES) {
+      const limit = this.#growing ? MAX_BYTES : Math.min(bytes.length, MAX_BYTES);
+      if (needed > limit) throw new RangeError(`Expected a buffer of ${needed} bytes, got ${limit}`);
+      this.#use(new Uint8Array(needed * 2));
+      this.#bytes.set(bytes);
+    }
+    return this.#bytes;
+  }
+
+  #use(bytes: Uint8Array): void {
+    if (this.#view && bytes === this.#bytes) return;
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#viewEnd = Math.min(bytes.length, MAX_BYTES) - 4 << 3;
+    this.#bytes = bytes;
   }
 
   #writeVarUint(value: number, bytesToFollow: number): void {
@@ -219,20 +225,6 @@ export class BitWriter {
     this.#reserve(64);
     this.writeBits(scratch.getUint32(4), 32);
     this.writeBits(scratch.getUint32(0), 32);
-  }
-
-  /** Stores the unfinished word, touching no byte past the last bit. */
-  #flush(): Uint8Array {
-    for (let bit = this.#position & ~31; bit < this.#position; bit += 8) this.#bytes[bit >>> 3] = this.#word >> bit;
-    return this.#bytes;
-  }
-
-  /** Moves to a position within the stored bytes. */
-  #seek(position: number): void {
-    let word = 0;
-    for (let bit = position & ~31; bit < position; bit += 8) word |= this.#bytes[bit >>> 3] << bit;
-    this.#word = word & ~(-1 << position);
-    this.#position = position;
   }
 }
 
