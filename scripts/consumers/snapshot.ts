@@ -1,0 +1,14 @@
+import * as t from "@tickpack/delta";
+import { SnapshotReceiver, SnapshotSender } from "@tickpack/snapshot";
+
+const World = t.object({ players: t.map(t.int(), t.object({ x: t.float({ step: 0.01 }) })) });
+const sender = new SnapshotSender(World);
+const connection = sender.connect();
+const receiver = new SnapshotReceiver(World);
+for (let tick = 0; tick < 100; tick++) {
+  sender.capture({ players: new Map([[7, { x: tick / 4 }]]) });
+  receiver.receive(connection.encode());
+  connection.acknowledge(receiver.ack());
+  const x: number | undefined = receiver.state.players.get(7)?.x;
+  if (x !== tick / 4) throw new Error(`Received ${x} at tick ${tick}`);
+}

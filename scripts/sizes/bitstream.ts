@@ -1,0 +1,1 @@
+export { BitReader, BitWriter } from "@tickpack/bitstream";

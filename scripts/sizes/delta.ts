@@ -1,0 +1,2 @@
+export { decodeDelta, encodeDelta } from "@tickpack/delta";
+export { Player } from "./_player.ts";
