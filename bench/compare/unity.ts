@@ -20,8 +20,7 @@ function deltaBits(baseline: number, value: number): number {
 
 /** Extrapolates from three snapshots, newest first, if that would have beaten standing still the last time. */
 function predict(history: readonly Ghost[], column: number, age: number): number {
-  const [newest = 0, middle, oldest] = history.map(({ cells }) => cells[column]);
-  if (oldest === undefined) return newest;
+  const newest = history[0].cells[column], middle = history[1].cells[column], oldest = history[2].cells[column];
   const velocity = newest - middle, formerVelocity = middle - oldest;
   return Math.abs(velocity - formerVelocity) < Math.abs(velocity) ? newest + velocity * age : newest;
 }
@@ -29,8 +28,9 @@ function predict(history: readonly Ghost[], column: number, age: number): number
 /** Fills in a ghost's mask, and returns the cost of the mask and of the fields that it names. */
 function ghostBits(columns: readonly Column[], { cells, mask }: Ghost, history: readonly Ghost[], age: number): number {
   const costs = columns.map(({ type, field }, column) => {
-    const predicted = predict(type === "bool" || type === "string" ? history.slice(0, 1) : history, column, age);
-    mask[field >> 5] |= Number(predicted !== cells[column]) << field;
+    const extrapolates = history.length === 3 && type !== "bool" && type !== "string";
+    const predicted = extrapolates ? predict(history, column, age) : history[0]?.cells[column] ?? 0;
+    if (predicted !== cells[column]) mask[field >> 5] |= 1 << field;
     return type === "bool" ? 1 : deltaBits(predicted, cells[column]);
   });
   let bits = mask.reduce((sum, word, i) => sum + deltaBits(history[0]?.mask[i] ?? 0, word), 0);
@@ -42,7 +42,8 @@ function ghostBits(columns: readonly Column[], { cells, mask }: Ghost, history: 
 function totalBytes(trace: Trace, columns: readonly Column[], age: number, mode: "dynamic" | "static"): number {
   const strings = new Map<Cell, number>();
   const toInteger = (cell: Cell) =>
-    typeof cell === "string" ? strings.get(cell) ?? strings.set(cell, strings.size).get(cell)! : Number(cell);
+    typeof cell === "string" ? strings.get(cell) ?? strings.set(cell, strings.size).get(cell)! : Number(cell) | 0;
+  const emptyMask = Array.from({ length: Math.ceil(Object.keys(trace.fields).length / 32) }, () => 0);
   const snapshots: Map<number, Ghost>[] = [];
   let bytes = 0;
   trace.frames.forEach((frame, tick) => {
@@ -50,7 +51,7 @@ function totalBytes(trace: Trace, columns: readonly Column[], age: number, mode:
     const acknowledged = (mode === "dynamic" ? [0, 1, 2] : [0]).map((older) => snapshots[tick - age - older]);
     let bits = 0, expectedId = 0;
     for (const entity of frame.toSorted((a, b) => a.id - b.id)) {
-      const ghost: Ghost = { cells: columns.map(({ read }) => toInteger(read(entity))), mask: [] };
+      const ghost: Ghost = { cells: columns.map(({ read }) => toInteger(read(entity))), mask: emptyMask.slice() };
       snapshot.set(entity.id, ghost);
       const history: Ghost[] = [];
       for (let old; (old = acknowledged[history.length]?.get(entity.id));) history.push(old);
@@ -59,6 +60,7 @@ function totalBytes(trace: Trace, columns: readonly Column[], age: number, mode:
       bits += deltaBits(expectedId, entity.id) + cost;
       expectedId = entity.id + 1;
     }
+    snapshots[tick - age - 2]?.clear();
     for (const id of acknowledged[0]?.keys() ?? []) bits += snapshot.has(id) ? 0 : deltaBits(0, id);
     bytes += HEADER_BYTES + Math.ceil(bits / 8);
   });
