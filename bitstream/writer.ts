@@ -45,23 +45,17 @@ export class BitWriter {
 
   /** Writes an unsigned integer in `count` bits, 0 to 32. */
   writeBits(value: number, count: number): void {
-    // One quick test passes the usual case, and the full checks judge the rest.
-    if (typeof value !== "number" || (count & 31) !== count || value >>> 0 !== value || value >>> count) {
-      checkCount(count);
-      checkInteger(value, 0, count && -1 >>> 32 - count);
-    }
     const position = this.#position;
+    // One quick test passes the usual case. The long way judges the rest.
+    if (
+      typeof value !== "number" || value >>> 0 !== value || (count & 63) !== count || count > 32 ||
+      Math.clz32(value) + count < 32 || position >= this.#viewEnd
+    ) return this.#writeBytewise(value, count);
+    const view = this.#view!;
+    const at = position >> 3;
     const used = position & 7;
-    let at = position >> 3;
-    if (position < this.#viewEnd) {
-      const view = this.#view!;
-      view.setInt32(at, view.getUint8(at) & ~(-1 << used) | value << used, true);
-      if (count > 24) view.setUint8(at + 4, value >>> 1 >> 31 - used);
-    } else {
-      const bytes = this.#reserve(count);
-      bytes[at] = bytes[at] & ~(-1 << used) | value << used;
-      for (let done = 8 - used; done < count; done += 8) bytes[++at] = value >>> done;
-    }
+    view.setInt32(at, view.getUint8(at) & ~(-1 << used) | value << used, true);
+    if (count > 24) view.setUint8(at + 4, value >>> 1 >> 31 - used);
     this.#position = position + count;
   }
 
@@ -213,6 +207,17 @@ export class BitWriter {
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.#viewEnd = Math.min(bytes.length, MAX_BYTES) - 4 << 3;
     this.#bytes = bytes;
+  }
+
+  #writeBytewise(value: number, count: number): void {
+    checkCount(count);
+    checkInteger(value, 0, count && -1 >>> 32 - count);
+    const bytes = this.#reserve(count);
+    const used = this.#position & 7;
+    let at = this.#position >> 3;
+    bytes[at] = bytes[at] & ~(-1 << used) | value << used;
+    for (let done = 8 - used; done < count; done += 8) bytes[++at] = value >>> done;
+    this.#position += count;
   }
 
   #writeVarUint(value: number, bytesToFollow: number): void {
