@@ -42,7 +42,7 @@ function buildUmbrella(): void {
       if (!/\.(js|d\.ts)$/.test(file)) continue;
       const path = posix.join("packages", member.folder, file.replaceAll("\\", "/"));
       const code = readFileSync(join(stageOf(member), file), "utf8").replace(/^.*"@tickpack\/.*$/gm, (line) => {
-        const isExample = /^\s*\* (?!as )/.test(line);
+        const isExample = /^\s*\* /.test(line);
         if (isExample) return line.replaceAll('"@tickpack/', '"tickpack/');
         return entries.reduce((text, entry) => text.replaceAll(`"${entry.specifier}"`, link(path, entry.file)), line);
       });
