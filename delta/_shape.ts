@@ -2,7 +2,7 @@ import type { DeltaPacker } from "@tickpack/bitstream";
 
 /** A declared type. It packs values and their differences, and describes itself through `shape`. */
 export interface Type<T> extends DeltaPacker<T> {
-  /** Whether two values are the same on the wire. Throws if `b` does not fit the type. */
+  /** Whether two values are the same on the wire. Throws if `b` does not fit the type where it differs from `a`. */
   equals(a: T, b: T): boolean;
   /** The value that the other side will see, as a copy that shares nothing. Throws if it does not fit the type. */
   snap(value: T): T;
@@ -13,6 +13,9 @@ export interface Type<T> extends DeltaPacker<T> {
   /** The structure, for coders that are built on types. */
   readonly shape: Shape;
 }
+
+/** The values of a type: `Infer<typeof Player>`. */
+export type Infer<T> = T extends { initial(): infer Value } ? Value : never;
 
 /** A type of any value, for code that walks shapes. */
 // deno-lint-ignore no-explicit-any
@@ -51,6 +54,8 @@ export interface NumericShape {
   readonly kind: "numeric";
   /** The keys of a vector's numbers (indices if it is an array). A scalar has none. */
   readonly parts?: readonly Key[];
+  /** Makes a vector to fill, if that is the user's class. */
+  readonly create?: () => object;
   /** For booleans and enums: the value's number is its index here. */
   readonly values?: readonly unknown[];
   /** One entry for each code. */

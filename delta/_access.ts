@@ -1,0 +1,95 @@
+import { getKey, isObject, type Keyed, setField } from "./_keys.ts";
+import type { Key } from "./_shape.ts";
+
+/** Moves a value to and from flat arrays. */
+export interface Access {
+  /**
+   * Copies the value's numbers and other parts out. Returns false if a struct, vector, number or enum is missing or of
+   * the wrong kind.
+   */
+  gather(value: unknown, numbers: Float64Array, others: unknown[]): boolean;
+  /** The reverse. Fills `into` and its nested structs and vectors where they are objects, and otherwise creates them. */
+  scatter(numbers: Float64Array, others: unknown[], into?: unknown): unknown;
+}
+
+/** A part of a row, with what generated code needs to inline it. */
+export interface Part extends Access {
+  kind: "number" | "enum" | "other" | "branch";
+  at?: number;
+  values?: readonly unknown[];
+  indices?: Map<unknown, number>;
+  optional?: boolean;
+}
+
+/** A struct or a vector. */
+export interface Branch {
+  keys: readonly Key[];
+  parts: Part[];
+  isArray: boolean;
+  create?: () => object;
+  accepts?: (value: object) => boolean;
+}
+
+export function numberPart(at: number): Part {
+  return {
+    kind: "number",
+    at,
+    gather(value, numbers) {
+      if (typeof value !== "number") return false;
+      numbers[at] = value;
+      return true;
+    },
+    scatter: (numbers) => numbers[at],
+  };
+}
+
+export function enumPart(at: number, values: readonly unknown[]): Part {
+  const indices = new Map(values.map((value, index) => [value, index]));
+  return {
+    kind: "enum",
+    at,
+    values,
+    indices,
+    gather: (value, numbers) => (numbers[at] = indices.get(value) ?? -1) >= 0,
+    scatter: (numbers) => values[numbers[at]],
+  };
+}
+
+export function otherPart(at: number, optional?: boolean): Part {
+  return {
+    kind: "other",
+    at,
+    optional,
+    gather(value, _numbers, others) {
+      others[at] = value;
+      return true;
+    },
+    scatter: (_numbers, others) => others[at],
+  };
+}
+
+/** Whether a value is the right kind of object for a struct or vector. */
+export function canHold({ keys, isArray, create }: Omit<Branch, "parts">, value: unknown): value is Keyed {
+  return isObject(value) && (isArray ? value.length === keys.length : !!create || !Array.isArray(value));
+}
+
+/** What `compileAccess` generates, for where eval is forbidden. */
+export function plainAccess(branch: Branch): Access {
+  const { keys, parts, isArray, create, accepts } = branch;
+  return {
+    gather(value, numbers, others) {
+      if (!canHold(branch, value) || accepts && !accepts(value)) return false;
+      for (let i = 0; i < keys.length; i++) if (!parts[i].gather(getKey(value, keys[i]), numbers, others)) return false;
+      return true;
+    },
+    scatter(numbers, others, into) {
+      const target = canHold(branch, into) ? into : create?.() ?? (isArray ? [] : {});
+      for (let i = 0; i < keys.length; i++) {
+        const part = parts[i];
+        const value = part.scatter(numbers, others, part.kind === "branch" ? getKey(target, keys[i]) : undefined);
+        setField(target, keys[i], value, part.optional && !isArray);
+      }
+      return target;
+    },
+  };
+}

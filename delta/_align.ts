@@ -1,0 +1,84 @@
+import { type Codec, isShared } from "./_codec.ts";
+import type { Context } from "./_context.ts";
+import { under } from "./_errors.ts";
+import { hashBytes } from "./_hash.ts";
+import { eachItem } from "./_items.ts";
+import { match } from "./_match.ts";
+import { withScratch } from "./_scratch.ts";
+import { commonEnds, type Splice, splicesAround } from "./_splices.ts";
+
+/** About the bytes that a splice takes, besides what it inserts. */
+const SPLICE_BYTES = 1.5;
+
+/** How two lists line up. Before `head` and in the last `tail` elements they are equal. */
+export interface Alignment {
+  head: number;
+  tail: number;
+  /** Each only removes or only inserts. What they leave pairs up in order. */
+  splices: Splice[];
+}
+
+/** Any alignment gives the right result, as each pair then gets a delta. A good one makes those deltas empty. */
+export function align(codec: Codec, old: unknown[], list: unknown[], context: Context): Alignment {
+  const [head, tail] = commonEnds(old.length, list.length, (i, j) => {
+    try {
+      return isShared(old[i], list[j]) || codec.equals(old[i], list[j], context);
+    } catch (error) {
+      throw under(j, error);
+    }
+  });
+  const removed = old.length - head - tail, inserted = list.length - head - tail;
+  let splices = [{ at: head, removed, from: head, inserted }];
+  if (removed && inserted && removed + inserted > 2) {
+    const before = hashItems(codec, old, head, removed, context).hashes;
+    const { hashes, size } = hashItems(codec, list, head, inserted, context);
+    const matches = matchCommon(before, hashes);
+    const found = splicesAround(matches, removed, head, 1);
+    // Numbers that all moved a little match here and there by chance, which is worse than staying in place.
+    const gain = matches.reduce((sum, at, i) => sum + Number(at >= 0) - Number(before[i] === hashes[i]), 0);
+    if (gain * size / inserted > unpaired(found).length * SPLICE_BYTES) splices = found;
+  }
+  return { head, tail, splices: unpaired(splices) };
+}
+
+/** An element that replaces another is taken for a change to it. */
+function unpaired(splices: Splice[]): Splice[] {
+  return splices.filter(({ removed, inserted }) => removed !== inserted).map(({ at, removed, from, inserted }) => {
+    const pairs = Math.min(removed, inserted);
+    return { at: at + pairs, removed: removed - pairs, from: from + pairs, inserted: inserted - pairs };
+  });
+}
+
+/** A hash of each element's bits, and their size in bytes. */
+function hashItems(codec: Codec, list: unknown[], from: number, count: number, context: Context) {
+  return withScratch((writer) => {
+    const standalone = context.aside(true);
+    const ends = [0];
+    eachItem(from, from + count, (i) => {
+      codec.pack(writer, list[i], standalone);
+      writer.align();
+      ends.push(writer.bitLength >> 3);
+    });
+    const bytes = writer.finish();
+    const hashes: number[] = [];
+    // Without its lowest bits a hash is a small integer on every engine.
+    for (let i = 0; i < count; i++) hashes.push(hashBytes(bytes, ends[i], ends[i + 1]) >> 2);
+    return { hashes, size: bytes.length };
+  });
+}
+
+/** Leaves elements that the other list lacks out of the search, so that new and changed ones use none of its budget. */
+function matchCommon(a: number[], b: number[]): Int32Array {
+  const [inA, inB] = [indicesIn(a, b), indicesIn(b, a)];
+  const matches = new Int32Array(b.length).fill(-1);
+  match(inA.map((i) => a[i]), inB.map((i) => b[i])).forEach((at, i) => matches[inB[i]] = inA[at] ?? -1);
+  return matches;
+}
+
+/** The indices of the hashes that `others` has too. */
+function indicesIn(hashes: number[], others: number[]): number[] {
+  const present = new Set(others);
+  const indices: number[] = [];
+  for (let i = 0; i < hashes.length; i++) if (present.has(hashes[i])) indices.push(i);
+  return indices;
+}

@@ -1,0 +1,44 @@
+import { type BitReader, DecodeError, type DecodeReason } from "@tickpack/bitstream";
+import type { Key } from "./_shape.ts";
+import { PackError, show } from "./pack_error.ts";
+
+export function refuse(value: unknown, expected: string, remedy = "Change the value or the type"): never {
+  throw new PackError(`expected ${expected}, got ${show(value)}. ${remedy}.`);
+}
+
+export function refuseBytes(reader: BitReader, reason: DecodeReason, message: string): never {
+  throw new DecodeError(reason, message, reader.position);
+}
+
+export function refuseDefinition(value: unknown, expected: string): never {
+  throw new TypeError(`Cannot define the type: expected ${expected}, got ${show(value)}`);
+}
+
+/** Puts a container's key in front of the path of an error that passes through it. */
+export function under(key: Key, error: unknown): unknown {
+  if (error instanceof PackError || error instanceof DecodeError) error.path.unshift(key);
+  return error;
+}
+
+/** Runs code that the user wrote, or that judges a decoded value, so that only `DecodeError` comes out. */
+export function whileDecoding<T>(reader: BitReader, run: () => T): T {
+  try {
+    return run();
+  } catch (cause) {
+    if (cause instanceof DecodeError) throw cause;
+    throw Object.assign(new DecodeError("malformed", messageOf(cause), reader.position), { cause });
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : show(error);
+}
+
+/** As `refuse`, for the value under `key`. */
+export function refuseAt(key: Key, value: unknown, expected: string, remedy?: string): never {
+  try {
+    refuse(value, expected, remedy);
+  } catch (error) {
+    throw under(key, error);
+  }
+}

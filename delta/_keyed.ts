@@ -1,0 +1,162 @@
+import type { BitReader, BitWriter } from "@tickpack/bitstream";
+import { type Codec, isConstant } from "./_codec.ts";
+import type { Context } from "./_context.ts";
+import { readCount, writeCount } from "./_count.ts";
+import { type Entries, identityOf, sortEntries } from "./_entries.ts";
+import { refuse, refuseBytes, whileDecoding } from "./_errors.ts";
+import { eachItem, equalItems, padItem, readChanges, skipPadding, writeChanges } from "./_items.ts";
+import { checkLength, readLength, spend } from "./_limits.ts";
+import type { Shape } from "./_shape.ts";
+
+/** What sets a map, a record and a set apart. */
+export interface Collection<T> {
+  name: string;
+  is(value: unknown): boolean;
+  keys(collection: T): unknown[];
+  values(collection: T): unknown[];
+  make(keys: unknown[], values: unknown[]): T;
+  fill: Codec<T>["fill"];
+}
+
+/** Entries are addressed by their rank among the sorted keys, so that a key travels only once. */
+export function keyedCodec<T>(
+  shape: Shape,
+  collection: Collection<T>,
+  key: Codec,
+  element: Codec,
+  maxLength: number,
+): Codec<T> {
+  // Sorted numbers are near each other, so each is a difference from the one before.
+  const chained = key.sortable && key.numeric;
+  const hasChanges = !isConstant(element);
+
+  function entriesOf(value: T, context: Context): Entries {
+    if (!collection.is(value)) refuse(value, collection.name);
+    const keys = collection.keys(value);
+    checkLength(keys.length, maxLength);
+    return sortEntries(key, keys, collection.values(value), context);
+  }
+
+  function writeEntries(writer: BitWriter, { keys, values }: Omit<Entries, "ids">, context: Context): void {
+    writeCount(writer, keys.length);
+    spend(context, keys.length);
+    eachItem(0, keys.length, (i) => {
+      const start = writer.bitLength;
+      if (i && chained) key.diff(writer, keys[i - 1], keys[i], context, 0);
+      else key.pack(writer, keys[i], context);
+      element.pack(writer, values[i], context);
+      padItem(writer, start);
+    }, keys);
+  }
+
+  function readEntries(reader: BitReader, context: Context): Entries {
+    const entries: Entries = { ids: [], keys: [], values: [] };
+    const { ids, keys, values } = entries;
+    eachItem(0, readLength(reader, maxLength, context), (i) => {
+      const start = reader.position;
+      if (i && chained && !reader.readBool()) refuseKeys(reader);
+      const found = i && chained ? key.patch(reader, keys[i - 1], context) : key.unpack(reader, context);
+      // Only a forged key is -0, which a Map would take for 0.
+      keys.push(found === 0 ? 0 : found);
+      ids.push(whileDecoding(reader, () => identityOf(key, keys[i], context)));
+      if (i && !(ids[i - 1] < ids[i])) refuseKeys(reader);
+      values.push(element.unpack(reader, context));
+      skipPadding(reader, start);
+    }, keys);
+    return entries;
+  }
+
+  /** Writes which keys went and came, and returns the baseline of each entry of `after`. */
+  function writeMembers(writer: BitWriter, before: Entries, after: Entries, context: Context): unknown[] {
+    const removed: number[] = [];
+    const added = { keys: [] as unknown[], values: [] as unknown[] };
+    let from = 0;
+    const olds = after.values.map((value, i) => {
+      while (before.ids[from] < after.ids[i]) removed.push(from++);
+      if (before.ids[from] === after.ids[i]) return before.values[from++];
+      added.keys.push(after.keys[i]);
+      added.values.push(value);
+      return value;
+    });
+    while (from < before.ids.length) removed.push(from++);
+    writeCount(writer, removed.length);
+    removed.forEach((rank, i) => writeCount(writer, i ? rank - removed[i - 1] - 1 : rank));
+    writeEntries(writer, added, context);
+    return olds;
+  }
+
+  function readMembers(reader: BitReader, before: Entries, context: Context): Omit<Entries, "ids"> {
+    const { length } = before.ids;
+    const removed = new Uint8Array(length);
+    for (let left = readCount(reader, length), rank = 0; left; left--) {
+      rank += readCount(reader, length - rank - left);
+      removed[rank++] = 1;
+    }
+    const added = readEntries(reader, context);
+    const keys: unknown[] = [], values: unknown[] = [];
+    for (let i = 0, j = 0; i < length || j < added.ids.length;) {
+      if (before.ids[i] === added.ids[j]) refuseKeys(reader);
+      if (i === length || added.ids[j] < before.ids[i]) keys.push(added.keys[j]), values.push(added.values[j++]);
+      else if (!removed[i++]) keys.push(before.keys[i - 1]), values.push(before.values[i - 1]);
+    }
+    checkLength(keys.length, maxLength, reader);
+    return { keys, values };
+  }
+
+  return {
+    shape,
+    describe: () => ["keyed", key, element],
+    initial: () => collection.make([], []),
+    pack: (writer, value, context) => writeEntries(writer, entriesOf(value, context), context),
+    unpack(reader, context) {
+      const { keys, values } = readEntries(reader, context);
+      return collection.make(keys, values);
+    },
+    diff(writer, old, value, context, skipped) {
+      const before = entriesOf(old, context), after = entriesOf(value, context);
+      const start = writer.bitLength;
+      let changed = !sameKeys(before, after);
+      writeCount(writer, skipped);
+      writer.writeBool(changed);
+      const olds = changed ? writeMembers(writer, before, after, context) : before.values;
+      if (hasChanges && writeChanges(writer, element, olds, after.values, context, after.keys)) changed = true;
+      if (!changed) writer.rewind(start);
+      return changed;
+    },
+    patch(reader, old, context) {
+      const before = entriesOf(old, context);
+      const { keys, values } = reader.readBool() ? readMembers(reader, before, context) : before;
+      if (hasChanges) readChanges(reader, element, values, context, keys);
+      return collection.make(keys, values);
+    },
+    equals(a, b, context) {
+      const before = entriesOf(a, context), after = entriesOf(b, context);
+      return sameKeys(before, after) && equalItems(element, before.values, after.values, context, after.keys);
+    },
+    snap(value, context) {
+      const { keys, values } = entriesOf(value, context);
+      spend(context, keys.length);
+      eachItem(0, keys.length, (i) => {
+        values[i] = element.snap(values[i], context);
+        keys[i] = key.snap(keys[i], context);
+      }, keys);
+      return collection.make(keys, values);
+    },
+    fill: collection.fill,
+    collect: (key.collect ?? element.collect) && ((value, strings, context) => {
+      const { keys, values } = entriesOf(value, context);
+      for (let i = 0; i < keys.length; i++) {
+        key.collect?.(keys[i], strings, context);
+        element.collect?.(values[i], strings, context);
+      }
+    }),
+  };
+}
+
+function sameKeys(a: Entries, b: Entries): boolean {
+  return a.ids.length === b.ids.length && a.ids.every((id, i) => id === b.ids[i]);
+}
+
+function refuseKeys(reader: BitReader): never {
+  refuseBytes(reader, "malformed", "Expected new keys in ascending order");
+}

@@ -1,0 +1,39 @@
+import { SAFE_LANE } from "./_coders.ts";
+import { refuse, refuseDefinition } from "./_errors.ts";
+import { numericType } from "./_numeric.ts";
+import type { Type } from "./_shape.ts";
+
+/** The bounds of an integer. With both, a whole value takes the fewest bits that hold the range. */
+export interface IntOptions {
+  /** The smallest value. */
+  min?: number;
+  /** The largest value. */
+  max?: number;
+}
+
+/** Any safe integer, or one within bounds. A change travels as its difference. */
+export function int({ min = SAFE_LANE.min, max = SAFE_LANE.max }: IntOptions = {}): Type<number> {
+  if (!Number.isSafeInteger(min)) refuseDefinition(min, "min to be a safe integer");
+  if (!Number.isSafeInteger(max) || max < min) refuseDefinition(max, `max to be a safe integer of at least ${min}`);
+  const expected = min === SAFE_LANE.min && max === SAFE_LANE.max
+    ? "a safe integer"
+    : `an integer from ${min} to ${max}`;
+  // Adding 0 turns -0 into 0.
+  return numericType<number>({
+    id: ["int"],
+    expected,
+    lanes: [{ min, max }],
+    motion: "linear",
+    quantize(numbers, from, codes, to) {
+      const value = codes[to] = numbers[from] + 0;
+      return value >= min && value <= max && Math.floor(value) === value;
+    },
+    dequantize(codes, from, numbers, to) {
+      numbers[to] = codes[from];
+    },
+  }, {
+    sortable: true,
+    // A map snaps every key on every call.
+    snap: (value) => Number.isInteger(value) && value >= min && value <= max ? value + 0 : refuse(value, expected),
+  });
+}

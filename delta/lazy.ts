@@ -1,0 +1,88 @@
+import { type Codec, codecOf, fillPart } from "./_codec.ts";
+import type { Context } from "./_context.ts";
+import { refuseDefinition } from "./_errors.ts";
+import { checkLimit, enter, spend } from "./_limits.ts";
+import type { Type } from "./_shape.ts";
+import { defineType } from "./_type.ts";
+
+/** Options of the types that can nest without end. */
+export interface DepthOptions {
+  /** How many levels a value may nest. The default is 256. */
+  maxDepth?: number;
+}
+
+/**
+ * A type that is defined later, so that a type can contain itself. A cyclic value is refused.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import * as t from "@tickpack/delta";
+ *
+ * type Bone = { length: number; children: Bone[] };
+ * const Bone: t.Type<Bone> = t.object({ length: t.int(), children: t.array(t.lazy(() => Bone)) });
+ * const arm = { length: 30, children: [{ length: 25, children: [] }] };
+ * assert.deepEqual(Bone.snap(arm), arm);
+ * ```
+ */
+export function lazy<T>(define: () => Type<T>, { maxDepth = 256 }: DepthOptions = {}): Type<T> {
+  if (typeof define !== "function") refuseDefinition(define, "a function that returns a type");
+  checkLimit(maxDepth, "maxDepth");
+  let target: Type<T> | undefined;
+  let startingUp = false;
+  const resolve = () => target ??= define();
+  const inner = (): Codec<T> => codecOf(resolve());
+
+  function leave<Result>(context: Context, result: Result): Result {
+    context.depth--;
+    return result;
+  }
+
+  // Whole values count toward the total size, or one that repeats a part at every level would never end.
+  return defineType<T>({
+    shape: { kind: "lazy", maxDepth, resolve },
+    describe: () => ["lazy", inner()],
+    initial() {
+      if (startingUp) {
+        refuseDefinition(define, "an initial value that ends: put the recursion in a list or an optional");
+      }
+      startingUp = true;
+      try {
+        return inner().initial();
+      } finally {
+        startingUp = false;
+      }
+    },
+    pack(writer, value, context) {
+      enter(context, maxDepth);
+      spend(context, 1);
+      leave(context, inner().pack(writer, value, context));
+    },
+    unpack(reader, context) {
+      enter(context, maxDepth, reader);
+      spend(context, 1, reader);
+      return leave(context, inner().unpack(reader, context));
+    },
+    diff(writer, old, value, context, skipped) {
+      enter(context, maxDepth);
+      return leave(context, inner().diff(writer, old, value, context, skipped));
+    },
+    patch(reader, old, context) {
+      enter(context, maxDepth, reader);
+      return leave(context, inner().patch(reader, old, context));
+    },
+    equals(a, b, context) {
+      enter(context, maxDepth);
+      return leave(context, inner().equals(a, b, context));
+    },
+    snap(value, context) {
+      enter(context, maxDepth);
+      spend(context, 1);
+      return leave(context, inner().snap(value, context));
+    },
+    fill: (into, value, old) => fillPart(inner(), into, value, old),
+    collect(value, strings, context) {
+      enter(context, maxDepth);
+      leave(context, inner().collect?.(value, strings, context));
+    },
+  });
+}
