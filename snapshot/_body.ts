@@ -1,0 +1,213 @@
+import { decodeDelta, encodeDelta } from "@tickpack/delta";
+import type { AnyType, LazyShape, MapShape } from "@tickpack/delta/shape";
+import { type EntityKey, indexOfKey } from "./_arrays.ts";
+import type { Capture } from "./_capture.ts";
+import { type Coder, reject } from "./_coder.ts";
+import type { Entity } from "./_entity.ts";
+import { type Blobs, NO_BLOBS } from "./_frame.ts";
+import { type Branch, childLayout, HEADER_COLUMN, type Layout } from "./_layout.ts";
+import type { Mirror } from "./_mirror.ts";
+import { CONTEXTS, OTHER } from "./_statistics.ts";
+import { type Changes, type Group, REMOVE, SKIP, Track, UPDATE } from "./_track.ts";
+
+/** The contexts of a branch's column. Those for active entities come last, two for each of 7 histories. */
+const ANY_DUE = OTHER, IDLE_RUN = OTHER + 2, IDLE_ACTION = OTHER + 3, UNKNOWN_COUNT = OTHER + 4;
+const UNKNOWN_ACTION = OTHER + 5, KEY_FORM = OTHER + 6, KEY = OTHER + 7, ACTIVE_ACTION = OTHER + 8;
+
+/** The contexts of an opaque field's column. */
+const BLOB_CHANGED = OTHER, BLOB_LENGTH = OTHER + 1;
+
+const HEADER = HEADER_COLUMN * CONTEXTS + OTHER;
+
+/** Statistics that have seen fewer packets than this are too poor to code a large one with. */
+const YOUNG = 2;
+
+/** Writes or reads the part of a packet that all links have in common, and notes what it says in `changes`. */
+export class Body {
+  mirror!: Mirror;
+  changes!: Changes;
+  /** On the sender: the world, and the branches that a partial packet sends apart from their owner. */
+  capture: Capture | undefined = undefined;
+  apart: readonly boolean[] = [];
+  #packet = 0;
+  #depth = 0;
+  /** For each layout, the blobs that go with its predictor's template. */
+  readonly #templateBlobs: Blobs[] = [];
+
+  constructor(readonly coder: Coder) {}
+
+  /** Codes the packet's number, tick and kind. */
+  header(mirror: Mirror, changes: Changes, isLossy: boolean): void {
+    const { coder } = this;
+    this.mirror = mirror;
+    this.changes = changes;
+    this.#packet++;
+    this.#depth = changes.count = 0;
+    coder.statistics = mirror.statistics;
+    const gap = changes.seq - mirror.seq - 1, elapsed = changes.tick - mirror.tick;
+    changes.seq = mirror.seq + 1 + (isLossy ? this.#small(HEADER, gap) : 0);
+    const isSteady = elapsed === changes.seq - mirror.seq;
+    const flags = coder.symbol(HEADER + 2, +!isSteady | +changes.isPartial << 1 | +!changes.isKept << 2);
+    changes.tick = mirror.tick + (flags & 1 ? this.#small(HEADER + 3, elapsed) : changes.seq - mirror.seq);
+    changes.isPartial = !!(flags & 2);
+    changes.isKept = !(flags & 4);
+    if (flags > 7 || !Number.isSafeInteger(changes.tick)) reject();
+    coder.adapting = mirror.commits < YOUNG && !changes.isPartial;
+  }
+
+  /** Codes an entity: its codes, its blobs and what is due in its branches. */
+  entity(track: Track): void {
+    const { coder, mirror, changes, capture } = this, { layout } = track, { frame } = changes;
+    const entity = track.source as Entity;
+    const at = capture ? capture.frameRowOf(entity) : frame.addRow(layout);
+    const predictor = mirror.predictorOf(layout), { adapting } = coder;
+    let blobs = capture ? entity.blobs : NO_BLOBS;
+    if (track.row >= 0) {
+      const ratio = (changes.tick - mirror.settle(track, predictor)) / predictor.states[track.row + layout.width];
+      predictor.code(coder, track.row, ratio, frame.codes, at);
+      if (layout.blobs.length) blobs = this.#blobs(layout, track.blobs, blobs);
+    } else {
+      const { template, values } = predictor;
+      // A partial packet drops entities that turn out not to fit, so in it none may depend on another.
+      const isFirst = predictor.templatePacket !== this.#packet || changes.isPartial;
+      if (isFirst) values.fill(0, template, template + layout.width);
+      else coder.adapting = true;
+      predictor.templatePacket = this.#packet;
+      predictor.code(coder, template, 0, frame.codes, at);
+      for (let lane = 0; lane < layout.width; lane++) values[template + lane] = frame.codes[at + lane];
+      blobs = this.#templateBlobs[layout.id] = this.#blobs(
+        layout,
+        isFirst ? NO_BLOBS : this.#templateBlobs[layout.id],
+        blobs,
+      );
+    }
+    if (!capture) frame.setBlobs(layout, at, blobs);
+    for (let i = 0; i < layout.branches.length; i++) this.#branch(track, layout.branches[i]);
+    coder.adapting = adapting;
+    changes.add(track, at);
+  }
+
+  /**
+   * Codes one entity of a partial packet with the way to it from the root, or the packet's end. A writer passes the
+   * tracks on that way, root first, and none for the end. Returns false at the end.
+   */
+  unit(way?: Track[]): boolean {
+    const { coder } = this;
+    const depth = coder.symbol(HEADER + 5, Math.min(way?.length ?? 0, 30));
+    const length = depth < 30 ? depth : coder.count(HEADER + 6, way?.length ?? 0);
+    if (!length) return false;
+    let track = this.mirror.root;
+    for (let i = 1; i < length; i++) {
+      const next = way?.[i], { branches } = track.layout;
+      if (track.row < 0 || !branches.length) reject();
+      const group = track.groupOf(branches[coder.uniform(branches.length, next?.group!.branch.index ?? 0)]);
+      const { known, branch } = group, key = branch.column * CONTEXTS;
+      if (coder.symbol(key + ACTIVE_ACTION, next ? +(next.row < 0) : 0)) track = this.#unknown(group, undefined, next);
+      else {track = known[coder.bits(32 - Math.clz32(known.length - 1 | 0), next ? indexOfKey(known, next.key) : 0)] ??
+          reject();}
+    }
+    this.#act(track, coder.symbol(HEADER + 7, track.source ? UPDATE : REMOVE));
+    return true;
+  }
+
+  #branch(owner: Track, branch: Branch): void {
+    const { coder, mirror } = this, key = branch.column * CONTEXTS;
+    const old = owner.groups[branch.index];
+    const isDue = !!(owner.due && old?.due) && !(this.changes.isPartial && this.apart[branch.column]);
+    if (!coder.symbol(key + ANY_DUE + +!old?.known.length, +isDue)) return;
+    const group = owner.groupOf(branch), { known } = group;
+    const isRecursion = branch.shape.kind === "lazy" && !!owner.group;
+    if (isRecursion && ++this.#depth > (branch.shape as LazyShape).maxDepth) reject();
+
+    // An entity that was in recent packets gets a symbol of its own. The idle ones are skipped in runs.
+    let previous = SKIP, run = -1, size = known.length;
+    for (let i = 0; i < known.length; i++) {
+      const track = known[i], activity = mirror.activityOf(track);
+      let action = SKIP;
+      if (activity) action = previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +!previous, track.due);
+      else {
+        if (run < 0) {
+          run = (coder.count(key + IDLE_RUN, this.capture ? this.#idleRun(known, i) : 0) || known.length + 1) - 1;
+        }
+        if (!run--) action = UPDATE + coder.symbol(key + IDLE_ACTION, track.due - UPDATE);
+      }
+      if (action) size += this.#act(track, action) - 1;
+    }
+
+    let last: EntityKey | undefined = known[known.length - 1]?.key;
+    const { adapting } = coder;
+    for (let left = coder.count(key + UNKNOWN_COUNT, group.dueUnknown), i = 0; left > 0; left--) {
+      if (this.capture) { while (!group.all[i].due || group.all[i].row >= 0) i++; }
+      const track = this.#unknown(group, last, group.all[i++]);
+      last = track.key;
+      size += this.#act(track, UPDATE + coder.symbol(key + UNKNOWN_ACTION, track.due - UPDATE));
+      if (size > branch.maxLength) reject();
+      coder.adapting = !this.changes.isPartial;
+    }
+    coder.adapting = adapting;
+    if (isRecursion) this.#depth--;
+  }
+
+  /** One more than the idle tracks from `start` on before one that is due, or 0 if none is. */
+  #idleRun(known: Track[], start: number): number {
+    for (let i = start, run = 1; i < known.length; i++) {
+      if (this.mirror.activityOf(known[i])) continue;
+      if (known[i].due) return run;
+      run++;
+    }
+    return 0;
+  }
+
+  /** Returns 1 if the entity exists afterwards. */
+  #act(track: Track, action: number): number {
+    if (action === UPDATE) this.entity(track);
+    else if (action === REMOVE && track.group) this.changes.add(track, -1);
+    else reject();
+    return +(action === UPDATE);
+  }
+
+  /** Codes the key of a track that the mirror lacks. */
+  #unknown(group: Group, last: EntityKey | undefined, track?: Track): Track {
+    const { coder } = this, { branch } = group, column = branch.column * CONTEXTS;
+    const keyType = branch.kind === "map" ? (branch.shape as MapShape).key : undefined;
+    const base = typeof last === "number" ? last + 1 : 0;
+    let key = track?.key as EntityKey;
+    const isNear = typeof key === "number" && Number.isSafeInteger(key - base) && key - base + base === key;
+    if (!keyType || !coder.symbol(column + KEY_FORM, +!isNear)) {
+      key = base + coder.integer(column + KEY, key as number - base);
+    } else key = this.#delta(column + KEY, keyType, last ?? keyType.initial(), key) as EntityKey;
+    // Every new entity costs a whole bit, so that a small packet cannot make a large world.
+    if (coder.uniform(2, 0)) reject();
+    if (track) return track;
+    if (keyType && keyType.snap(key) !== key) reject();
+    return new Track(key, childLayout(branch, key) ?? reject(), group);
+  }
+
+  #blobs(layout: Layout, old: Blobs, blobs: Blobs): Blobs {
+    let result = old;
+    for (let i = 0; i < layout.blobs.length; i++) {
+      const { type, column } = layout.blobs[i], key = column * CONTEXTS;
+      const before = old.length ? old[i] : type.initial();
+      const changed = !!this.capture && before !== blobs[i] && !type.equals(before, blobs[i]);
+      const value = this.coder.symbol(key + BLOB_CHANGED + 2 * +!old.length, +changed)
+        ? this.#delta(key + BLOB_LENGTH, type, before, blobs[i])
+        : before;
+      if (this.capture || old.length && value === before) continue;
+      if (result === old) result = [...old];
+      (result as unknown[])[i] = value;
+    }
+    return this.capture ? blobs : result;
+  }
+
+  #delta(key: number, type: AnyType, old: unknown, value: unknown): unknown {
+    if (!this.capture) return decodeDelta(type, old, this.coder.blob(key));
+    this.coder.blob(key, encodeDelta(type, old, value));
+    return value;
+  }
+
+  /** A count that is mostly the same small number. It takes the contexts `key` and the next. */
+  #small(key: number, value: number): number {
+    const symbol = this.coder.symbol(key, Math.min(value, 30));
+    return symbol < 30 ? symbol : this.coder.count(key + 1, value);
+  }
+}

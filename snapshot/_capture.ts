@@ -1,0 +1,311 @@
+import { type ChoiceShape, isPlainObject, type MapShape, type TypedArrayShape } from "@tickpack/delta/shape";
+import { type EntityKey, mergeInto, retain, RowPool, withRoom } from "./_arrays.ts";
+import { reject, REJECTED } from "./_coder.ts";
+import { Entity, Family } from "./_entity.ts";
+import { Frame } from "./_frame.ts";
+import { type Branch, childLayout, CHUNK, type Layout, type Schema } from "./_layout.ts";
+
+/** How many elements may leave a list at one place without the rest being sent again. */
+const LOOKAHEAD = 64;
+/** After this many searches that find nothing, a list's elements have changed and not moved. */
+const FUTILE_SEARCHES = 2;
+
+/** Stands in for a map whose entities have no objects. Their value is their key. */
+export class RowSource {
+  constructor(
+    readonly keys: () => ArrayLike<number>,
+    readonly gatherer: (layout: Layout) => Layout["row"]["gather"],
+    /** Throws the error that explains why the rows were refused. */
+    readonly explain: () => void,
+  ) {}
+}
+
+/**
+ * The world as it was last captured. A capture first walks the game's state and only notes what changed. It touches
+ * the entities once all of the state is known to fit, so one that fails leaves no trace.
+ */
+export class Capture {
+  readonly root: Entity;
+  /** Counts attempts, from 1. */
+  serial = 0;
+  /** The serial of the last success. */
+  current = 0;
+  frame: Frame = new Frame();
+  #next = new Frame();
+  readonly #retired: Frame[] = [];
+  readonly #stores: { pool: RowPool; values: Float64Array }[];
+  readonly #changed: Entity[] = [];
+  #changedCount = 0;
+  readonly #edits: (() => void)[] = [];
+  /** The branch values of the entities being visited, as a recursive type reuses its layout's working space. */
+  readonly #stack: unknown[] = [];
+  #top = 0;
+  #depth = 0;
+  #rowSource: RowSource | undefined;
+
+  constructor(readonly schema: Schema) {
+    this.root = new Entity(0, schema.root);
+    this.#stores = schema.layouts.map(({ width, row }) => ({
+      pool: new RowPool(width + row.numberCount),
+      values: new Float64Array(0),
+    }));
+  }
+
+  /** Throws the type's own error if `state` does not fit it. */
+  take(state: unknown): void {
+    this.serial++;
+    this.#changedCount = this.#top = this.#depth = 0;
+    this.#rowSource = undefined;
+    this.#next.clear();
+    try {
+      this.#visit(this.root, state, this.root.layout.row.gather);
+    } catch (error) {
+      this.#edits.length = 0;
+      for (let i = 0; i < this.#changedCount; i++) this.#changed[i].isCached = false;
+      // The fast walk knows no paths. The type's own walk finds the same fault and names it.
+      if (this.#rowSource) (this.#rowSource as RowSource).explain();
+      this.schema.type.snap(state);
+      throw error === REJECTED ? new TypeError("Cannot capture the state: it does not fit its type") : error;
+    }
+    this.#apply();
+  }
+
+  /** Where the entity stands in `frame`. */
+  frameRowOf(entity: Entity): number {
+    if (entity.framedAt === this.current) return entity.frameRow;
+    const { frame } = this, { layout, row } = entity;
+    const at = entity.frameRow = frame.addRow(layout);
+    copy(this.#stores[layout.id].values, row, frame.codes, at, layout.width);
+    frame.setBlobs(layout, at, entity.blobs);
+    entity.framedAt = this.current;
+    return at;
+  }
+
+  #apply(): void {
+    const frame = this.#next, { serial } = this;
+    for (let i = 0; i < this.#changedCount; i++) {
+      const entity = this.#changed[i], { layout } = entity;
+      entity.treeAt = serial;
+      if (entity.framedAt !== serial) continue;
+      const store = this.#stores[layout.id];
+      if (entity.row < 0) {
+        entity.row = store.pool.take();
+        store.values = withRoom(store.values, store.pool.end);
+      }
+      copy(frame.codes, entity.frameRow, store.values, entity.row, layout.width);
+      entity.blobs = frame.blobsAt(layout, entity.frameRow);
+      entity.ownAt = serial;
+    }
+    while (this.#edits.length) this.#edits.pop()!();
+    this.current = serial;
+    this.#next = this.frame.users ? this.#exchange(this.frame) : this.frame;
+    this.frame = frame;
+  }
+
+  #exchange(busy: Frame): Frame {
+    const retired = this.#retired;
+    const free = retired.findIndex((frame) => !frame.users);
+    const frame = retired[free] ?? new Frame();
+    retired[free < 0 ? retired.length : free] = busy;
+    return frame;
+  }
+
+  #visit(entity: Entity, value: unknown, gather: Layout["row"]["gather"]): boolean {
+    const { layout } = entity, { branches, others } = layout;
+    entity.source = value;
+    entity.seenAt = this.serial;
+    if (!gather(value, layout.numbers, others)) reject();
+    let changed = this.#stage(entity);
+    if (!branches.length) return changed;
+
+    const stack = this.#stack, base = this.#top;
+    for (const branch of branches) stack[this.#top++] = others[branch.at];
+    let inner = false;
+    for (const branch of branches) inner = this.#visitBranch(entity, branch, stack[base + branch.index]) || inner;
+    this.#top = base;
+    if (inner && !changed) this.#changed[this.#changedCount++] = entity;
+    return changed ||= inner;
+  }
+
+  /** Puts the gathered row in the next frame if it differs from the stored one. */
+  #stage(entity: Entity): boolean {
+    const { layout, row, isCached } = entity, { numbers, width, numerics } = layout;
+    const stored = this.#stores[layout.id].values;
+    const blobs = layout.others.length ? blobsOf(entity) : entity.blobs;
+    let same = 0;
+    if (isCached) { while (same < numbers.length && Object.is(numbers[same], stored[row + width + same])) same++; }
+    if (isCached && same === numbers.length && blobs === entity.blobs) return false;
+
+    const frame = this.#next, at = frame.addRow(layout), { codes } = frame;
+    for (let i = 0; i < numerics.length; i++) {
+      const field = numerics[i];
+      if (!field.quantize(numbers, field.at, codes, at + field.lane)) reject();
+    }
+    if (row >= 0) {
+      copy(numbers, 0, stored, row + width, numbers.length);
+      entity.isCached = true;
+      for (same = 0; same < width && codes[at + same] === stored[row + same];) same++;
+      if (same === width && blobs === entity.blobs) return false;
+    }
+    frame.setBlobs(layout, at, blobs);
+    entity.frameRow = at;
+    entity.framedAt = this.serial;
+    this.#changed[this.#changedCount++] = entity;
+    return true;
+  }
+
+  #visitBranch(owner: Entity, branch: Branch, value: unknown): boolean {
+    const { kind, shape } = branch;
+    const option = kind === "choice" ? (shape as ChoiceShape).indexOf(value) : 0;
+    if (option < 0) reject();
+    if (option === branch.absent && !owner.families[branch.index]) return false;
+    const family = owner.families[branch.index] ??= new Family(branch);
+    if (kind === "map") return this.#visitMap(family, value);
+    if (kind === "list") return this.#visitList(family, value);
+    if (kind === "typedArray") return this.#visitChunks(family, value as ArrayLike<number>);
+
+    if (option === branch.absent) return this.#regroup(family, 0);
+    const isRecursion = shape.kind === "lazy" && owner !== this.root;
+    if (isRecursion && ++this.#depth > shape.maxDepth) reject();
+    const old: Entity | undefined = family.members[0];
+    const entity = old?.key === option ? old : new Entity(option, childLayout(branch, option));
+    const changed = this.#visit(entity, value, entity.layout.row.gather);
+    if (isRecursion) this.#depth--;
+    return entity === old ? changed : this.#regroup(family, 0, [entity]);
+  }
+
+  #visitMap(family: Family, map: unknown): boolean {
+    const { record, key: keyType, maxLength } = family.branch.shape as MapShape;
+    const layout = family.branch.layouts[0], { order, byKey } = family;
+    let { gather } = layout.row;
+    let added: Map<EntityKey, Entity> | undefined;
+    let count = 0, changed = false;
+
+    const visitEntry = (value: unknown, key: EntityKey): void => {
+      // Maps mostly keep their order, which saves the lookup.
+      let entity: Entity | undefined = order[count];
+      if (entity?.key !== key || entity.row < 0) {
+        entity = byKey!.get(key) ?? byKey!.get(key = keyType.snap(key)) ?? added?.get(key);
+        if (!entity) (added ??= new Map()).set(key, entity = new Entity(key, layout));
+        order[count] = entity;
+      }
+      if (entity.seenAt === this.serial || ++count > maxLength) reject();
+      if (this.#visit(entity, value, gather)) changed = true;
+    };
+
+    if (map instanceof RowSource) {
+      this.#rowSource = map;
+      gather = map.gatherer(layout);
+      for (let keys = map.keys(), i = 0; i < keys.length; i++) visitEntry(keys[i], keys[i]);
+      this.#rowSource = undefined;
+    } else if (record && isPlainObject(map)) { for (const key of Object.keys(map)) visitEntry(map[key], key); }
+    else if (!record && map instanceof Map) map.forEach(visitEntry);
+    else reject();
+    if (order.length > count) order.length = count;
+    return this.#regroup(family, count - (added?.size ?? 0), added && [...added.values()]) || changed;
+  }
+
+  /** Keys only order the elements. They may have gaps, so one that leaves or joins at an end moves no other. */
+  #visitList(family: Family, list: unknown): boolean {
+    if (!Array.isArray(list) || list.length > family.branch.maxLength) return reject();
+    const { members } = family, layout = family.branch.layouts[0];
+    const growth = list.length - members.length;
+    const front = growth > 0 && members.length && continues(members, 0, list, growth) ? growth : 0;
+    let added: Entity[] | undefined;
+    let changed = false, next = 0, searches = FUTILE_SEARCHES;
+    let key = (members[0]?.key as number ?? 0) - front - 1;
+    for (let i = 0; i < list.length; i++) {
+      if (searches && i >= front && next < members.length && members[next].source !== list[i]) {
+        const skipped = countLeft(members, next, list, i);
+        if (!skipped) searches--;
+        next += skipped;
+      }
+      const entity = i >= front && next < members.length ? members[next++] : new Entity(key + 1, layout);
+      if (entity.row < 0) (added ??= []).push(entity);
+      key = entity.key as number;
+      if (this.#visit(entity, list[i], layout.row.gather)) changed = true;
+    }
+    return this.#regroup(family, list.length - (added?.length ?? 0), added) || changed;
+  }
+
+  #visitChunks(family: Family, array: ArrayLike<number>): boolean {
+    const { of, minLength, maxLength } = family.branch.shape as TypedArrayShape;
+    if (!(array instanceof of) || array.length < minLength || array.length > maxLength) reject();
+    const { members } = family, layout = family.branch.layouts[0];
+    const source = { array, from: 0 };
+    let added: Entity[] | undefined;
+    let changed = false, count = 0;
+    for (; source.from < array.length; source.from += CHUNK, count++) {
+      const entity = members[count] ?? new Entity(count, layout);
+      if (entity.row < 0) (added ??= []).push(entity);
+      if (this.#visit(entity, source, layout.row.gather)) changed = true;
+    }
+    return this.#regroup(family, Math.min(count, members.length), added) || changed;
+  }
+
+  /** Notes that members which this capture did not see have left. Returns whether any entity came or went. */
+  #regroup(family: Family, staying: number, added?: Entity[]): boolean {
+    if (!added && staying === family.members.length) return false;
+    this.#noteEdit(family, added ?? []);
+    return true;
+  }
+
+  #noteEdit(family: Family, added: Entity[]): void {
+    this.#edits.push(() => {
+      retain(family.members, (entity) => {
+        if (entity.seenAt === this.serial) return true;
+        family.byKey?.delete(entity.key);
+        this.#release(entity);
+        return false;
+      });
+      for (const entity of added) family.byKey?.set(entity.key, entity);
+      mergeInto(family.members, added);
+      if (family.byKey) family.members.forEach((entity, rank) => entity.rank = rank);
+      family.changedAt = this.serial;
+    });
+  }
+
+  #release(entity: Entity): void {
+    this.#stores[entity.layout.id].pool.release(entity.row);
+    entity.row = -1;
+    entity.source = undefined;
+    for (const family of entity.families) for (const child of family?.members ?? []) this.#release(child);
+  }
+}
+
+/** The entity's blobs as just gathered: the same list if none has changed. */
+function blobsOf({ layout: { blobs, constants, others }, blobs: old }: Entity): readonly unknown[] {
+  for (const { type, at } of constants) if (!type.equals(type.initial(), others[at])) reject();
+  let result = old;
+  for (let i = 0; i < blobs.length; i++) {
+    const { type, at } = blobs[i], value = others[at];
+    if (old.length && (typeof value === "string" && value === old[i] || type.equals(old[i], value))) continue;
+    if (result === old) result = [...old];
+    (result as unknown[])[i] = type.snap(value);
+  }
+  return result;
+}
+
+/** Whether the list from `index` on looks like the old elements from `member` on. */
+function continues(members: Entity[], member: number, list: unknown[], index: number): boolean {
+  if (typeof list[index] === "object" && list[index]) return members[member].source === list[index];
+  // Equal primitives may be chance, so it takes a run of them. With branches they may be secret, and must not count.
+  if (members[member].layout.branches.length) return false;
+  const length = Math.min(members.length - member, list.length - index);
+  let run = 0;
+  while (run < length && run < LOOKAHEAD && members[member + run].source === list[index + run]) run++;
+  return run === LOOKAHEAD || run === length && (run > 2 || members.length !== list.length);
+}
+
+/** How many members from `next` on have left, judging by the element at `index`. */
+function countLeft(members: Entity[], next: number, list: unknown[], index: number): number {
+  const last = Math.min(members.length - 1, next + LOOKAHEAD);
+  for (let member = next + 1; member <= last; member++) {
+    if (continues(members, member, list, index)) return member - next;
+  }
+  return 0;
+}
+
+function copy(from: Float64Array, start: number, to: Float64Array, at: number, count: number): void {
+  for (let i = 0; i < count; i++) to[at + i] = from[start + i];
+}

@@ -1,0 +1,204 @@
+import { type ChoiceShape, type MapShape, setKey, type TypedArrayShape } from "@tickpack/delta/shape";
+import { byKey, type EntityKey } from "./_arrays.ts";
+import { type Blobs, NO_BLOBS } from "./_frame.ts";
+import { type Branch, CHUNK, type Layout } from "./_layout.ts";
+import type { Changes, Track } from "./_track.ts";
+
+/** One entity as the game sees it. */
+export class Node {
+  value: unknown = undefined;
+  /** The blobs last shown, and the game's own copies of them. */
+  blobs: Blobs = NO_BLOBS;
+  copies: Blobs = NO_BLOBS;
+  readonly shelves: (Shelf | undefined)[];
+  /** The `Display.round` in which it was last shown, or -1 once it is gone. */
+  shownAt = 0;
+  /** The number of the check in which a packet updated it, or minus that if the packet removed it. */
+  claim = 0;
+
+  constructor(readonly key: EntityKey, readonly layout: Layout, readonly shelf: Shelf | undefined) {
+    this.shelves = layout.branches.map(() => undefined);
+  }
+
+  shelfOf(branch: Branch): Shelf {
+    return this.shelves[branch.index] ??= new Shelf(branch, this);
+  }
+}
+
+/** The nodes in one branch of one node, and the value that they make. */
+export class Shelf {
+  readonly nodes: Map<EntityKey, Node> = new Map();
+  /** The nodes by ascending key, if that has been worked out since one came or went. */
+  sorted: Node[] | undefined = undefined;
+  // deno-lint-ignore no-explicit-any
+  value: any;
+  isStale = true;
+
+  constructor(readonly branch: Branch, readonly owner: Node) {
+    if (branch.kind === "map") this.value = (branch.shape as MapShape).record ? {} : new Map();
+  }
+
+  nodeOf(key: EntityKey, layout: Layout): Node {
+    let node = this.nodes.get(key);
+    if (!node) this.nodes.set(key, node = new Node(key, layout, this)), this.sorted = undefined;
+    return node;
+  }
+}
+
+/** Hears of what a display shows. */
+export interface Watcher {
+  /** Called before the node's value is written, with its numbers in `node.layout.numbers`. */
+  show(node: Node, blobs: Blobs): void;
+  /** Called for a node that leaves, and not for those in it. */
+  hide(node: Node): void;
+  /** Called once a packet is fully applied. */
+  applied(tick: number, isPartial: boolean): void;
+}
+
+/** Builds the game's objects. Nothing is ever read back from them, so the game cannot disturb decoding. */
+export class Display {
+  readonly root: Node;
+  readonly watchers: Watcher[] = [];
+  /** The layouts of map entries that get no objects, as a watcher takes their numbers. */
+  readonly bare: boolean[] = [];
+  round = 1;
+  readonly #rootNumbers: Float64Array;
+
+  constructor(root: Layout) {
+    this.root = new Node(0, root, undefined);
+    this.#rootNumbers = root.numbers.slice();
+  }
+
+  apply({ tracks, rows, count, frame }: Changes): void {
+    const { codes } = frame;
+    for (let i = 0; i < count; i++) {
+      const track = tracks[i], at = rows[i], { layout } = track, { numerics, numbers } = layout;
+      if (at < 0) {
+        const node = this.find(track);
+        if (node) this.hide(node);
+        continue;
+      }
+      for (let j = 0; j < numerics.length; j++) {
+        const field = numerics[j];
+        field.dequantize(codes, at + field.lane, numbers, field.at);
+      }
+      this.show(this.#nodeOf(track), frame.blobsAt(layout, at));
+    }
+  }
+
+  /** Gives a node the numbers in `node.layout.numbers`. Its children must be shown first. */
+  show(node: Node, blobs: Blobs): void {
+    const { layout, shelf, key } = node;
+    node.shownAt = this.round;
+    for (let i = 0; i < this.watchers.length; i++) this.watchers[i].show(node, blobs);
+    if (!shelf) {
+      // The root is written last, by `finish`, since a partial packet may change its branches and not mention it.
+      for (let i = 0; i < layout.numbers.length; i++) this.#rootNumbers[i] = layout.numbers[i];
+      return;
+    }
+    if (this.bare[layout.id]) return;
+    if (blobs !== node.blobs) {
+      node.copies = blobs.map((value, i) =>
+        typeof value !== "object" ? value : value === node.blobs[i] ? node.copies[i] : layout.blobs[i].type.snap(value)
+      );
+      node.blobs = blobs;
+    }
+    this.#write(node, layout.numbers);
+    if (shelf.branch.kind !== "map") shelf.isStale = true;
+    else if (shelf.value instanceof Map) shelf.value.set(key, node.value);
+    else setKey(shelf.value, key as string, node.value);
+  }
+
+  hide(node: Node): void {
+    const shelf = node.shelf!;
+    for (const watcher of this.watchers) watcher.hide(node);
+    shelf.nodes.delete(node.key);
+    shelf.sorted = undefined;
+    shelf.isStale = true;
+    if (shelf.branch.kind === "map") {
+      if (shelf.value instanceof Map) shelf.value.delete(node.key);
+      else Reflect.deleteProperty(shelf.value, node.key as string);
+    }
+    (function bury(node: Node): void {
+      node.shownAt = -1;
+      for (const shelf of node.shelves) shelf?.nodes.forEach(bury);
+    })(node);
+  }
+
+  /** Shows these changes, and nothing of what was shown before them. Entities that stay keep their objects. */
+  replace(...all: Changes[]): void {
+    for (const { tracks, rows, count } of all) {
+      for (let i = 0; i < count; i++) if (rows[i] >= 0) this.#nodeOf(tracks[i]).shownAt = this.round;
+    }
+    const sweep = (node: Node): void => {
+      if (node.shelf && node.shownAt !== this.round) this.hide(node);
+      else for (const shelf of node.shelves) shelf?.nodes.forEach(sweep);
+    };
+    sweep(this.root);
+    for (const changes of all) this.apply(changes);
+  }
+
+  /** Ends a round, and returns the world. */
+  finish(): unknown {
+    this.round++;
+    this.#write(this.root, this.#rootNumbers);
+    return this.root.value;
+  }
+
+  #write(node: Node, numbers: Float64Array): void {
+    const { row, others, blobs, constants, branches } = node.layout;
+    for (let i = 0; i < branches.length; i++) others[branches[i].at] = this.#valueOf(node, branches[i]);
+    for (let i = 0; i < blobs.length; i++) others[blobs[i].at] = node.copies[i];
+    for (let i = 0; i < constants.length; i++) others[constants[i].at] = constants[i].type.initial();
+    try {
+      node.value = row.scatter(numbers, others, node.value);
+    } catch {
+      // The game has frozen the object.
+      node.value = row.scatter(numbers, others);
+    }
+  }
+
+  #valueOf(node: Node, branch: Branch): unknown {
+    const { kind, shape, absent } = branch;
+    if (absent >= 0 && !node.shelves[branch.index]?.nodes.size) return (shape as ChoiceShape).options[absent].initial();
+    const shelf = node.shelfOf(branch), { nodes } = shelf;
+    if (kind === "map") {
+      const map = shelf.value;
+      if (map instanceof Map && map.size !== nodes.size && !this.bare[branch.layouts[0].id]) {
+        // The game has added or deleted entries.
+        map.clear();
+        nodes.forEach((child, key) => map.set(key, child.value));
+      }
+    } else if (shelf.isStale) {
+      const children = shelf.sorted ??= [...nodes.values()].sort(byKey);
+      shelf.isStale = false;
+      if (kind === "list") {
+        if (!shelf.value || Object.isFrozen(shelf.value)) shelf.value = [];
+        for (let i = 0; i < children.length; i++) shelf.value[i] = children[i].value;
+        shelf.value.length = children.length;
+      } else if (kind === "typedArray") fillTypedArray(shelf, children);
+      else shelf.value = children.length ? children[0].value : branch.type.initial();
+    }
+    return shelf.value;
+  }
+
+  #nodeOf(track: Track): Node {
+    const { group, source } = track;
+    if (source && (source as Node).shownAt >= 0) return source as Node;
+    return track.source = group
+      ? this.#nodeOf(group.owner).shelfOf(group.branch).nodeOf(track.key, track.layout)
+      : this.root;
+  }
+
+  find({ group, key }: Track): Node | undefined {
+    return group ? this.find(group.owner)?.shelves[group.branch.index]?.nodes.get(key) : this.root;
+  }
+}
+
+function fillTypedArray(shelf: Shelf, chunks: Node[]): void {
+  const { of, minLength, maxLength } = shelf.branch.shape as TypedArrayShape;
+  const sent = chunks.length && (chunks.length - 1) * CHUNK + (chunks[chunks.length - 1].value as number[])[CHUNK];
+  const length = Math.min(Math.max(sent, minLength), maxLength);
+  const array = shelf.value = shelf.value?.length === length ? shelf.value : new of(length);
+  for (let i = 0; i < sent && i < length; i++) array[i] = (chunks[i / CHUNK | 0].value as number[])[i % CHUNK];
+}

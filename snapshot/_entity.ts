@@ -1,0 +1,48 @@
+import type { EntityKey } from "./_arrays.ts";
+import { type Blobs, NO_BLOBS } from "./_frame.ts";
+import type { Branch, Layout } from "./_layout.ts";
+
+export const NO_BRANCHES: never[] = [];
+
+/** The sender's own copy of one entity, shared by all connections. Times are serial numbers of captures. */
+export class Entity {
+  /** Where its codes, and after them its raw numbers, stand in the layout's store. -1 until a capture succeeds. */
+  row = -1;
+  /** Whether the stored raw numbers are those that gave the codes. */
+  isCached = false;
+  blobs: Blobs = NO_BLOBS;
+  readonly families: (Family | undefined)[];
+  /** The game's own value, for views. */
+  source: unknown = undefined;
+  /** When its codes or blobs last changed. */
+  ownAt = 0;
+  /** When it or anything in it last changed. */
+  treeAt = 0;
+  seenAt = 0;
+  /** For an entry of a map, its place in its family's `members`. */
+  rank = 0;
+  /** Where it stands in the frame of capture `framedAt`. */
+  frameRow = 0;
+  framedAt = 0;
+
+  constructor(readonly key: EntityKey, readonly layout: Layout) {
+    this.families = layout.branches.length ? layout.branches.map(() => undefined) : NO_BRANCHES;
+  }
+}
+
+/** The entities in one branch of one entity. */
+export class Family {
+  /** Sorted by key. */
+  readonly members: Entity[] = [];
+  /** For a map: its entities by key, and in the order in which the game's map last gave them. */
+  byKey: Map<EntityKey, Entity> | undefined = undefined;
+  order: Entity[] = NO_BRANCHES;
+  /** When an entity last came or went. */
+  changedAt = 0;
+
+  constructor(readonly branch: Branch) {
+    if (branch.kind !== "map") return;
+    this.byKey = new Map();
+    this.order = [];
+  }
+}

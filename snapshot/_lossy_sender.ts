@@ -1,0 +1,101 @@
+import { type Ack, ACK_ID_MASK } from "./_ack.ts";
+import { GENERATIONS, nextId, seal, WINDOW } from "./_envelope.ts";
+import { Stream, type Terms } from "./_stream.ts";
+import { Changes } from "./_track.ts";
+
+/** After this many packets that were each answered only by acks from the past, the receiver is another one. */
+const MAX_STALLS = 30;
+
+/**
+ * The sending end of a link that loses packets. An ack tells which packets the receiver kept, and those are committed
+ * in order. The next packet names the resulting baseline, and the receiver then commits the same ones.
+ */
+export class LossySender {
+  #stream: Stream;
+  /** Rises each time the link starts over, so that a receiver can tell a new start from a late copy of an old one. */
+  #generation = 0;
+  #baselineId = 0;
+  #ackedSeq = 0;
+  #stalls = 0;
+  #stalledAt = 0;
+  /** The kept packets in flight, oldest first. Each holds the window slot `seq % WINDOW`. */
+  readonly #pending: Changes[] = [];
+  #usedSlots = 0;
+  readonly #spare: Changes[] = [];
+
+  constructor(readonly terms: Terms) {
+    this.#stream = new Stream(terms);
+  }
+
+  encode(): Uint8Array {
+    const stream = this.#stream, changes = this.#spare.pop() ?? new Changes();
+    const slot = 1 << (stream.seq + 1) % WINDOW;
+    changes.isKept = !(this.#usedSlots & slot);
+    const packet = stream.next(changes, this.#generation);
+    changes.hash = seal(packet, stream.mirror.commits ? this.#baselineId : 0);
+    if (changes.isKept) {
+      this.#pending.push(changes);
+      this.#usedSlots |= slot;
+      changes.frame.users++;
+    } else this.#spare.push(changes);
+    return packet;
+  }
+
+  acknowledge({ isEmpty, generation, id, body }: Ack): void {
+    const stream = this.#stream, hasBaseline = stream.mirror.commits > 0;
+    if (isEmpty) return hasBaseline && body === this.#baselineId ? this.restart() : undefined;
+    const lead = (generation - this.#generation + GENERATIONS) % GENERATIONS;
+    // A receiver that is ahead was talking to an earlier sender, and takes this one's packets for stale.
+    if (!hasBaseline && lead && lead < GENERATIONS / 2) return this.restart(generation);
+    const seq = stream.seq - (stream.seq - body & 0xffff);
+    if (lead || hasBaseline && seq < this.#ackedSeq) return hasBaseline ? this.#stall() : undefined;
+
+    let nextBaselineId = this.#baselineId, count = 0;
+    for (const changes of this.#pending) {
+      if (changes.seq > seq) break;
+      if (body >> 16 & slotOf(changes)) nextBaselineId = nextId(nextBaselineId, changes.hash);
+      count++;
+    }
+    if (seq < 1 || (nextBaselineId & ACK_ID_MASK) !== id) {
+      return seq > 0 && seq < this.#ackedSeq ? undefined : this.restart();
+    }
+
+    while (count--) {
+      if (body >> 16 & slotOf(this.#pending[0])) stream.plan.confirm(this.#pending[0]);
+      this.#releaseOldest();
+    }
+    this.#baselineId = nextBaselineId;
+    this.#ackedSeq = Math.max(this.#ackedSeq, seq);
+    this.#stalls = 0;
+  }
+
+  /** Starts over from the initial world, in the generation after `generation`. */
+  restart(generation: number = this.#generation): void {
+    this.close();
+    this.#stream = new Stream(this.terms);
+    this.#baselineId = this.#generation = (generation + 1) % GENERATIONS;
+    this.#ackedSeq = this.#stalls = 0;
+  }
+
+  close(): void {
+    while (this.#pending.length) this.#releaseOldest();
+    this.#spare.length = 0;
+  }
+
+  #stall(): void {
+    if (this.#stalledAt === this.#stream.seq) return;
+    this.#stalledAt = this.#stream.seq;
+    if (++this.#stalls > MAX_STALLS) this.restart();
+  }
+
+  #releaseOldest(): void {
+    const changes = this.#pending.shift()!;
+    changes.frame.users--;
+    this.#usedSlots &= ~slotOf(changes);
+    if (this.#spare.length < 2) this.#spare.push(changes);
+  }
+}
+
+function slotOf({ seq }: Changes): number {
+  return 1 << seq % WINDOW;
+}

@@ -1,0 +1,81 @@
+import type { EntityKey } from "./_arrays.ts";
+import type { Node } from "./_display.ts";
+import { type Entity, NO_BRANCHES } from "./_entity.ts";
+import { type Blobs, Frame, NO_BLOBS } from "./_frame.ts";
+import type { Branch, Layout } from "./_layout.ts";
+
+/** What a packet says of an entity. */
+export const SKIP = 0, UPDATE = 1, REMOVE = 2;
+
+/** One entity on one link. */
+export class Track {
+  /** Its row in the predictor while both sides know it, and otherwise -1. */
+  row = -1;
+  blobs: Blobs = NO_BLOBS;
+  readonly groups: (Group | undefined)[];
+  /** The number of the last commit that held it, and which of that and the two before held it, as bits. */
+  heardAt = 0;
+  history = 0;
+
+  /** On the sender the captured entity, while it is visible. On the receiver the node that last showed it. */
+  source: Entity | Node | undefined = undefined;
+  /**
+   * On the sender, the first packet to carry its present content, or 0 once the receiver is known to have that. On the
+   * receiver, the last check in which a packet held it.
+   */
+  changedAt = 0;
+  /** On the sender, the same for its coming into view. */
+  bornAt = 0;
+  /** What the next complete packet must say of it. */
+  due = SKIP;
+  /** Under a byte budget, the priority gathered since it was last sent. */
+  urgency = 0;
+  wasSent = false;
+
+  constructor(readonly key: EntityKey, readonly layout: Layout, public group: Group | undefined) {
+    this.groups = layout.branches.length ? layout.branches.map(() => undefined) : NO_BRANCHES;
+  }
+
+  groupOf(branch: Branch): Group {
+    return this.groups[branch.index] ??= new Group(branch, this);
+  }
+}
+
+/** The tracks in one branch of one track. */
+export class Group {
+  /** Those that both sides know, sorted by key. */
+  readonly known: Track[] = [];
+  /** During a commit that changes `known`: the tracks that join. */
+  joining: Track[] | undefined = undefined;
+
+  /** On the sender: all tracks, sorted by key, how many of them are due, and how many of those are not known. */
+  all: Track[] = NO_BRANCHES;
+  due = 0;
+  dueUnknown = 0;
+
+  constructor(readonly branch: Branch, readonly owner: Track) {}
+}
+
+/** The content of one packet, as both sides keep it until they commit it. */
+export class Changes {
+  seq = 0;
+  tick = 0;
+  /** Whether a budget left due entities out. In a complete packet, those not mentioned are at rest. */
+  isPartial = false;
+  /** Whether the sender keeps it to be a baseline. */
+  isKept = true;
+  hash = 0;
+  frame: Frame = new Frame();
+  /** Children stand before their parent. */
+  readonly tracks: Track[] = [];
+  /** Where each stands in the frame, or -1 for a removal. */
+  readonly rows: number[] = [];
+  count = 0;
+  lessons: Int32Array = new Int32Array(0);
+  lessonCount = 0;
+
+  add(track: Track, row: number): void {
+    this.tracks[this.count] = track;
+    this.rows[this.count++] = row;
+  }
+}

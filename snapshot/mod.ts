@@ -1,0 +1,11 @@
+/**
+ * A changing world, replicated over a link: predicted, entropy-coded, and safe against loss.
+ *
+ * @module
+ */
+export type { SnapshotOptions } from "./options.ts";
+export type { EntryOf, FieldsInside, FieldsOf, FieldsOfEntry, JoinPath } from "./paths.ts";
+export { SnapshotReceiver } from "./receiver.ts";
+export { isLasting, type Refusal } from "./refusal.ts";
+export { type Connection, type ConnectOptions, SnapshotSender } from "./sender.ts";
+export type { MapRule, SecretRule, View } from "./view.ts";

@@ -1,0 +1,28 @@
+import type { EntryOf, FieldsOf } from "./paths.ts";
+
+/**
+ * Which entities of a map a connection sees, and which go first under a byte budget. The callbacks run during
+ * `capture` and get the game's own objects. `owner` is the entity that holds the map, or else the world.
+ */
+export interface MapRule<Value, Key, Owner> {
+  /** Whether the entity is sent. It is asked for every entity, or for those of `keys`. */
+  visible?(value: Value, key: Key, owner: Owner): boolean;
+  /** The entities to send, from the game's own index. The time taken follows their number. Unknown keys are ignored. */
+  keys?(owner: Owner): Iterable<Key>;
+  /** How fast a waiting entity gains on the others. The default is 1. */
+  priority?(value: Value, key: Key, owner: Owner): number;
+}
+
+/** Who sees a `t.secret` field. Without such a rule nobody does. */
+export interface SecretRule<Owner, Key> {
+  /** Whether the field is sent. It gets the entity that holds the field and its key, or else the world. */
+  reveal?(owner: Owner, key: Key): boolean;
+}
+
+/** What one connection sees of a world: rules by the dotted path of a map or a secret, such as `"players.hand"`. */
+export type View<T> = unknown extends T ? Record<string, MapRule<never, never, never> & SecretRule<never, never>>
+  : {
+    [Field in FieldsOf<T> as Field["path"]]?:
+      & MapRule<EntryOf<Field["value"]>[1], EntryOf<Field["value"]>[0], Field["owner"]>
+      & SecretRule<Field["owner"], Field["key"]>;
+  };
