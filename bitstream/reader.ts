@@ -5,8 +5,8 @@ import { DecodeError } from "./decode_error.ts";
 
 const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-/** Up to this many bytes, a loop beats a call into the runtime. */
-const SHORT = 12;
+/** Up to this many ASCII characters, a loop beats the decoder. */
+const SHORT = 32;
 
 /** Reads what a `BitWriter` wrote. Bad bytes throw `DecodeError`; a bad argument throws `RangeError`. */
 export class BitReader {
@@ -56,7 +56,7 @@ export class BitReader {
 
   /** Moves on by `count` bits. */
   skip(count: number): void {
-    if (count >>> 0 !== count || count > this.#end - this.#position) this.#need(count);
+    if (count >>> 0 !== count || count > this.#end - this.#position) this.#refuseSkip(count);
     this.#position += count;
   }
 
@@ -175,7 +175,7 @@ export class BitReader {
     }
   }
 
-  #need(count: number): never {
+  #refuseSkip(count: number): never {
     checkInteger(count, 0, Infinity);
     throw new DecodeError("too-short", `Expected ${count} bits, got ${this.bitsLeft}`, this.#position);
   }

@@ -4,8 +4,8 @@ import { type ByteSource, toBytes } from "./bytes.ts";
 
 const encoder = /* @__PURE__ */ new TextEncoder();
 
-/** Up to this many bytes, a loop beats a call into the runtime. */
-const SHORT = 32;
+/** Up to this many ASCII characters, a loop beats the encoder. */
+const SHORT = 64;
 
 /**
  * Writes values as bits, least significant first. A write that is refused throws `RangeError` and leaves the writer
@@ -13,20 +13,21 @@ const SHORT = 32;
  */
 export class BitWriter {
   // The bits after the position in its byte are always zero. Later bytes may hold anything.
-  #bytes: Uint8Array = new Uint8Array(64);
+  #bytes!: Uint8Array;
   #position = 0;
   #growing = true;
   // A view costs more than a small packet does, so a writer gets one only when it grows, is reset or has a buffer.
   #view: DataView | undefined;
-  /** Before this position, the view has room for the five bytes that a write can span. */
+  /** Before this position, the view has room for the five bytes that a write can touch. */
   #viewEnd = 0;
 
   /**
    * Makes a writer that grows as needed, up to 256 MiB, or one that fills `buffer` and refuses to go past its end.
-   * All of `buffer` is the writer's, which may zero a few bytes after the last one written.
+   * All of `buffer` is the writer's, which may zero up to four bytes after the last one written.
    */
   constructor(buffer?: ByteSource) {
-    if (buffer !== undefined) this.reset(buffer);
+    if (buffer === undefined) this.#bytes = new Uint8Array(64);
+    else this.reset(buffer);
   }
 
   /** The number of bits written. */
@@ -133,7 +134,7 @@ export class BitWriter {
     const bytes = toBytes(source) ?? refuse(source, "bytes");
     const count = bytes.length;
     const target = this.#reserve(count * 8);
-    if (this.#position & 7 || count <= SHORT) {
+    if (this.#position & 7) {
       for (let i = 0; i < count; i++) this.writeBits(bytes[i], 8);
     } else {
       target.set(bytes, this.#position >> 3);
@@ -182,11 +183,8 @@ export class BitWriter {
   finish(): Uint8Array {
     const bytes = this.#bytes;
     const length = this.#position + 7 >>> 3;
-    if (!this.#growing) return bytes.subarray(0, length);
-    if (length > SHORT) return bytes.slice(0, length);
-    const copy = new Uint8Array(length);
-    for (let i = 0; i < length; i++) copy[i] = bytes[i];
-    return copy;
+    // The constructor makes a view several times faster than subarray() does.
+    return this.#growing ? bytes.slice(0, length) : new Uint8Array(bytes.buffer, bytes.byteOffset, length);
   }
 
   /** Makes room for `count` more bits. A value of several writes calls this first, so as never to be half written. */
@@ -220,6 +218,7 @@ export class BitWriter {
     this.#position += count;
   }
 
+  /** Also makes room for the bytes of a string, so that its length is not left behind alone. */
   #writeVarUint(value: number, bytesToFollow: number): void {
     this.#reserve((((38 - Math.clz32(value | 1)) / 7 | 0) + bytesToFollow) * 8);
     for (; value > 127; value >>>= 7) this.writeBits(value & 127 | 128, 8);

@@ -1,5 +1,6 @@
 // Never run: `deno check` fails here if inference stops being exact.
 import type { DeltaPacker, Packer } from "@tickpack/bitstream";
+import * as t from "@tickpack/delta";
 import { allowlist, defineLink, definePacket } from "./mod.ts";
 
 type Equal<A, B> = (<X>() => X extends A ? 1 : 2) extends <X>() => X extends B ? 1 : 2 ? true : false;
@@ -87,3 +88,15 @@ link.dispatch(null, { ping() {} });
 typeOf(link.decode(null)).is<{ kind: "face"; value: Face } | { kind: "chat"; value: string } | undefined>(true);
 const message = link.inspect(null);
 if (message.ok && message.kind === "chat") typeOf(message.value).is<string>(true);
+
+const Declared = definePacket({
+  versions: {
+    1: t.object({ id: t.int() }),
+    2: t.object({ side: t.enum(["left", "right"]), bones: t.map(t.int(), t.bool()), tags: t.record(t.int()) }),
+  },
+  upgrades: { 1: ({ id }) => ({ side: "left", bones: new Map([[id, true]]), tags: {} }) },
+}).guard({ side: allowlist(["left"]), bones: allowlist([1]), tags: allowlist(["a"]) });
+typeOf(Declared.decode(null)!.side).is<"left" | "right">(true);
+typeOf(Declared.decode(null)!.bones).is<Map<number, boolean>>(true);
+// @ts-expect-error: these keys are numbers
+Declared.guard({ bones: allowlist(["a"]) });

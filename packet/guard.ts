@@ -4,11 +4,13 @@
  */
 export type Guard<T> =
   | ((value: T) => boolean)
-  | Allowlist<Entry<NonNullable<T>>>
-  | ([NonNullable<T>] extends [object] ? FieldGuards<NonNullable<T>> : never);
+  | Allowlist<Entry<Exclude<T, undefined | null>>>
+  | FieldGuards<T>;
 
 /** @internal */
-type FieldGuards<T> = T extends Collection ? never : { readonly [Key in keyof T]?: Guard<T[Key]> };
+type FieldGuards<T> = T extends Collection ? never
+  : T extends object ? { readonly [Key in keyof T]?: Guard<T[Key]> }
+  : never;
 
 /** @internal */
 type Collection = ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | ArrayLike<unknown>;
