@@ -29,5 +29,5 @@ if (chosen.includes("compare") || traces.length > 0) {
   await compare(traces.length > 0 ? traces : WORLDS.map((world) => simulate(world)));
 }
 const timed = modules.filter((name) => chosen.includes(name));
-for (const name of timed) await (await import(`./${name}.ts`)).register();
+for (const name of timed) await (await import(import.meta.resolve(`./${name}.ts`))).register();
 if (timed.length > 0) await run({ throw: true });

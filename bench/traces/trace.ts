@@ -23,7 +23,7 @@ export interface Entity {
 /** One line about a trace, with its credit. */
 export function describe({ name, credit, hz, fields, frames }: Trace): string {
   const entities = frames.reduce((sum, frame) => sum + frame.length, 0) / frames.length;
-  const size = `${entities.toFixed(0)} entities of ${Object.keys(fields).length} fields`;
+  const size = `${entities.toFixed(1)} entities of ${Object.keys(fields).length} fields`;
   // A file's text must not steer the terminal.
   return `${name}: ${size}, ${frames.length} ticks at ${hz} Hz${credit ? ` (${credit})` : ""}`.replace(/\p{Cc}/gu, " ");
 }
