@@ -1,0 +1,115 @@
+/**
+ * Where the bits of a connection's packets go.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import * as t from "@tickpack/delta";
+ * import { SnapshotSender } from "@tickpack/snapshot";
+ * import { BandwidthReport } from "@tickpack/snapshot/report";
+ *
+ * const World = t.object({ score: t.int() });
+ * const sender = new SnapshotSender(World);
+ * const report = new BandwidthReport(World);
+ * sender.capture({ score: 1000 });
+ * report.add(sender.connect().encode());
+ * assert.deepEqual(report.rows().map((row) => row.path), ["(headers)", "score"]);
+ * ```
+ *
+ * @module
+ */
+import { type ByteSource, toBytes } from "@tickpack/bitstream";
+import type { Type } from "@tickpack/delta";
+import { Origin } from "./_envelope.ts";
+import { HEADER_COLUMN } from "./_layout.ts";
+import { MeteredInbox } from "./_meter.ts";
+import type { SnapshotOptions } from "./options.ts";
+
+/** What one part of the packets costs. */
+export interface BandwidthRow {
+  /** A field's dotted path, a map's with ` (spawns)` or ` (bookkeeping)` after it, `(headers)` or `(refused)`. */
+  path: string;
+  /** The mean over the report's `ticks`. */
+  bitsPerTick: number;
+  /** Its part of all the bits, from 0 to 1. */
+  share: number;
+}
+
+/** Decodes one connection's packets, from its first on, and sums what each field costs in them. */
+export class BandwidthReport<T> {
+  readonly #inbox: MeteredInbox;
+  readonly #bits = new Map<string, number>();
+  #total = 0;
+  #ticks = 0;
+
+  /** Takes the same type and options as the receiver. */
+  constructor(type: Type<T>, { initial }: SnapshotOptions<NoInfer<T>> = {}) {
+    this.#inbox = new MeteredInbox(new Origin(type as Type<unknown>, initial));
+  }
+
+  /** How many of the sender's ticks the sums cover, those whose packets were lost or never made included. */
+  get ticks(): number {
+    return this.#ticks || +(this.#total > 0);
+  }
+
+  /** Counts a packet. Pass each one that the client got, in that order. */
+  add(packet: ByteSource): void {
+    const bytes = toBytes(packet), inbox = this.#inbox, { meter, tick: before } = inbox;
+    if (!bytes) {
+      throw new TypeError(`Cannot add the packet: expected a Uint8Array or ArrayBuffer, got ${typeof packet}`);
+    }
+    let rest = bytes.length * 8;
+    if (!this.#accepts(bytes)) return this.#count("(refused)", rest);
+    this.#ticks += before < 0 || inbox.tick < before ? 1 : inbox.tick - before;
+    meter.charge(HEADER_COLUMN);
+    for (let account = HEADER_COLUMN + 1; account < meter.bits.length; account++) {
+      this.#count(meter.accounts[account], meter.bits[account]);
+      rest -= meter.bits[account];
+    }
+    this.#count("(headers)", rest);
+  }
+
+  /** All that has cost anything, largest first. The rows add up to the size of the packets. */
+  rows(): BandwidthRow[] {
+    return [...this.#bits]
+      .sort((a, b) => b[1] - a[1])
+      .map(([path, bits]) => ({ path, bitsPerTick: bits / this.ticks, share: bits / this.#total }));
+  }
+
+  /** The rows and their total, as a Markdown table that also lines up in a terminal. */
+  table(): string {
+    const total = { path: "(total)", bitsPerTick: this.#total / (this.ticks || 1), share: +(this.#total > 0) };
+    const lines = [
+      ["Path", "Bits per tick", "Share"],
+      ...[...this.rows(), total].map(({ path, bitsPerTick, share }) => [
+        // A field's name must not steer the terminal or the table.
+        path.replace(/[\p{Cc}\u2028\u2029]/gu, " ").replace(/[\\|<[`]/g, "\\$&"),
+        bitsPerTick.toFixed(1),
+        `${(share * 100).toFixed(1)}%`,
+      ]),
+    ];
+    const widths = lines[0].map((_, i) => lines.reduce((width, line) => Math.max(width, line[i].length), 0));
+    lines.splice(1, 0, widths.map((width, i) => (i ? ":" : "").padStart(width, "-")));
+    const pad = (cell: string, i: number) => i ? cell.padStart(widths[i]) : cell.padEnd(widths[i]);
+    return lines.map((line) => `| ${line.map(pad).join(" | ")} |`).join("\n");
+  }
+
+  /** Sets the sums to zero. Decoding carries on, so go on adding packets. */
+  reset(): void {
+    this.#bits.clear();
+    this.#total = this.#ticks = 0;
+  }
+
+  #accepts(packet: Uint8Array): boolean {
+    try {
+      return !this.#inbox.receive(packet);
+    } catch {
+      return false;
+    }
+  }
+
+  #count(path: string, bits: number): void {
+    if (!bits) return;
+    this.#bits.set(path, (this.#bits.get(path) ?? 0) + bits);
+    this.#total += bits;
+  }
+}
