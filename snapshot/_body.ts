@@ -63,8 +63,7 @@ export class Body {
     const predictor = mirror.predictorOf(layout), { adapting } = coder;
     let blobs = capture ? entity.blobs : NO_BLOBS;
     if (track.row >= 0) {
-      const ratio = (changes.tick - mirror.settle(track, predictor)) / predictor.states[track.row + layout.width];
-      predictor.code(coder, track.row, ratio, frame.codes, at);
+      predictor.code(coder, track.row, changes.tick - mirror.settle(track, predictor), frame.codes, at);
       if (layout.blobs.length) blobs = this.#blobs(layout, track.blobs, blobs);
     } else {
       const { template, values } = predictor;

@@ -7,10 +7,13 @@ export const REJECTED: unique symbol = Symbol("rejected");
 /** A packet's coded part starts after its version byte and its link byte. */
 export const START = 2;
 
-/** The coder sees 6 bytes at a time, and moves on by 2 when its range has shrunk to 4. */
-const WINDOW = 2 ** 48;
-const SHIFT = 2 ** 16;
-const MIN_RANGE = 2 ** 32;
+/** The coder sees 30 bits at a time, and moves on by a byte when its range has shrunk to 22. */
+const WINDOW = 1 << 30;
+const MIN_RANGE = 1 << 22;
+const UNMARKED = WINDOW - MIN_RANGE;
+
+/** How many raw bits are coded in one step. */
+const PIECE_BITS = 12, PIECE = 1 << PIECE_BITS;
 
 export function reject(): never {
   throw REJECTED;
@@ -20,13 +23,12 @@ export function reject(): never {
  * A range coder that writes or reads. Each call takes the value to write, which a reader ignores, and returns the
  * value written or read, so one piece of code describes both directions.
  *
- * All of `low` and `range` are integers below 2^49, where doubles are exact. For a reader, `low` is how far the
- * packet's bytes lie above the writer's `low`.
+ * `low + range` stays below 2^31. For a reader, `low` is how far the packet's bytes lie above the writer's `low`.
  */
 export class Coder {
   bytes: Uint8Array = new Uint8Array(64);
-  low = 0.5;
-  range = 0.5;
+  low = 0;
+  range = 0;
   at = 0;
   /** Where a reader's bytes end, or how many a writer may make. */
   end = 0;
@@ -48,48 +50,45 @@ export class Coder {
     this.low = this.lessonCount = 0;
     this.adapting = false;
     if (this.#copies.size) this.#copies.clear();
-    if (this.reading) this.low = (this.#nextPair() * SHIFT + this.#nextPair()) * SHIFT + this.#nextPair();
-    const unmarked = WINDOW / 256 * 255;
-    if (marked) this.narrow(unmarked, WINDOW / 256);
-    else this.narrow(0, unmarked);
+    if (this.reading) { for (let i = 0; i < 4; i++) this.#read(); }
+    if (marked) this.narrow(UNMARKED, MIN_RANGE);
+    else this.narrow(0, UNMARKED);
   }
 
   /** A symbol from 0 to 30, at the cost that the statistics give it under `key`. */
   symbol(key: number, symbol: number): number {
     const table = this.adapting ? this.#copyOf(key) : this.statistics.tableOf(key);
     const { counts } = this.statistics;
-    const unit = Math.floor(this.range / counts[table + TOTAL]);
-    let below = 0;
-    let at = table;
+    const unit = this.range / counts[table + TOTAL] | 0;
+    let below = 0, at = table;
     if (this.reading) {
-      const target = this.low / unit | 0;
-      for (const last = table + TOTAL - 1; at < last && below + counts[at] <= target;) below += counts[at++];
-    } else for (const last = table + symbol; at < last;) below += counts[at++];
-    this.narrow(unit * below, unit * counts[at]);
+      const { low } = this, last = table + TOTAL - 1;
+      for (let next; (next = below + Math.imul(unit, counts[at])) <= low && at < last; at++) below = next;
+    } else for (const last = table + symbol; at < last; at++) below = below + Math.imul(unit, counts[at]) | 0;
+    this.narrow(below, Math.imul(unit, counts[at]));
     if (this.adapting) countSymbol(table, at - table, counts);
     if (this.lessonCount === this.lessons.length) this.lessons = withRoom(this.lessons, this.lessonCount * 2);
     this.lessons[this.lessonCount++] = key * TABLE + at - table;
     return at - table;
   }
 
-  /** One of `count` equally likely values, where `count` is at most 2^16. */
+  /** One of `count` equally likely values, where `count` is at most 2^12. */
   uniform(count: number, value: number): number {
-    const unit = Math.floor(this.range / count);
+    const unit = this.range / count | 0;
     if (this.reading && (value = this.low / unit | 0) >= count) reject();
-    this.narrow(unit * value, unit);
+    this.narrow(Math.imul(unit, value), unit);
     return value;
   }
 
   /** An unsigned integer of up to 53 bits, as it is. */
   bits(count: number, value: number): number {
-    if (count <= 16) return this.uniform(1 << count, value);
-    const high = Math.floor(value / SHIFT);
-    return this.bits(count - 16, high) * SHIFT + this.uniform(SHIFT, value - high * SHIFT);
+    if (count <= PIECE_BITS) return this.uniform(1 << count, value | 0);
+    return this.bits(count - PIECE_BITS, Math.floor(value / PIECE)) * PIECE + this.uniform(PIECE, value & PIECE - 1);
   }
 
   /** An unsigned safe integer: its width as a symbol, then its bits after the first. */
   count(key: number, value: number): number {
-    const width = value < MIN_RANGE ? 32 - Math.clz32(value) : 64 - Math.clz32(value / MIN_RANGE);
+    const width = value < 2 ** 32 ? 32 - Math.clz32(value) : 64 - Math.clz32(value / 2 ** 32);
     let coded = this.symbol(key, Math.min(width, TOTAL - 1));
     if (coded === TOTAL - 1) coded += this.uniform(54 - coded, width - coded);
     if (coded < 2) return coded;
@@ -124,23 +123,19 @@ export class Coder {
    * packet is therefore the start of another.
    */
   flush(): number {
-    let grain = WINDOW;
-    let count = 0;
-    for (; Math.ceil(this.low / grain) * grain + grain > this.low + this.range; count++) grain /= 256;
-    const length = this.at + count;
-    this.low = Math.ceil(this.low / grain) * grain;
-    this.#putPair();
-    this.#putPair();
-    return length;
+    const isShort = (this.low + MIN_RANGE - 1 & -MIN_RANGE) + MIN_RANGE <= this.low + this.range;
+    const grain = isShort ? MIN_RANGE : MIN_RANGE >> 8;
+    this.low = this.low + grain - 1 & -grain;
+    this.#write();
+    if (!isShort) this.#write();
+    return this.at;
   }
 
   /** Ends reading. Rejects a packet that is shorter or longer than `flush` would have made it. */
   expectEnd(): void {
-    let grain = 1;
-    for (let i = this.end; i < this.at; i++) grain *= 256;
-    const withoutLast = this.low - this.bytes[this.end - 1] * grain;
-    const isCut = this.low + grain > this.range;
-    if (isCut || this.at < this.end || withoutLast >= 0 && withoutLast + grain * 256 <= this.range) reject();
+    const { low, range, end } = this, flushed = end + 4 - this.at;
+    const grain = flushed === 1 ? MIN_RANGE : MIN_RANGE >> 8, withoutLast = low - this.bytes[end - 1] * grain;
+    if (flushed < 1 || flushed > 2 || low + grain > range || withoutLast >= 0 && withoutLast + grain * 256 <= range) reject();
   }
 
   #copyOf(key: number): number {
@@ -153,25 +148,25 @@ export class Coder {
   }
 
   #shift(): void {
-    this.range *= SHIFT;
-    if (this.reading) this.low = this.low * SHIFT + this.#nextPair();
-    else this.#putPair();
-    if (this.at > this.end + 6) reject();
+    for (; this.range < MIN_RANGE; this.range <<= 8) {
+      if (this.reading) this.#read();
+      else this.#write();
+    }
+    if (this.at > this.end + 3) reject();
   }
 
-  #nextPair(): number {
-    const { bytes, end } = this;
-    const at = (this.at += 2) - 2;
-    return (at < end ? bytes[at] << 8 : 0) | (at + 1 < end ? bytes[at + 1] : 0);
+  /** The window is 2 bits short of the last byte read. */
+  #read(): void {
+    const { bytes, end } = this, at = this.at++;
+    const before = at > START && at <= end ? bytes[at - 1] : 0;
+    this.low = this.low << 8 | (before << 6 | (at < end ? bytes[at] >> 2 : 0)) & 255;
   }
 
-  #putPair(): void {
-    if (this.at + 2 > this.bytes.length) this.bytes = withRoom(this.bytes, this.at * 2);
-    const { bytes } = this;
-    const pair = this.low / MIN_RANGE | 0;
-    this.low = (this.low - pair * MIN_RANGE) * SHIFT;
-    if (pair >= SHIFT) { for (let i = this.at - 1; ++bytes[i] > 255;) i--; }
-    bytes[this.at++] = pair >> 8;
-    bytes[this.at++] = pair;
+  #write(): void {
+    if (this.at === this.bytes.length) this.bytes = withRoom(this.bytes, this.at * 2);
+    const { bytes, low } = this;
+    if (low >= WINDOW) for (let i = this.at - 1; ++bytes[i] > 255;) i--;
+    bytes[this.at++] = low >> 22;
+    this.low = (low & MIN_RANGE - 1) << 8;
   }
 }

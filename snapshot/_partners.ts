@@ -22,7 +22,7 @@ export class Partners {
     this.sums = new Int32Array(width * REACH * 3 + 1);
   }
 
-  observe(misses: Float64Array): void {
+  observe(misses: Int32Array): void {
     const { links, sums } = this;
     for (let lane = 1; lane < links.length; lane++) {
       const own = misses[lane];

@@ -6,7 +6,6 @@ import { CONTEXTS, FIRST_MISS, OTHER, PER_LEVEL } from "./_statistics.ts";
 
 /** Symbols for a code: as predicted, as it was, zero, what followed this code last time, and the two escapes. */
 const EXACT = 0, HELD = 1, ZERO = 2, REPEAT = 3, FAR = 28, ABSOLUTE = 29;
-const MAX_NEAR_MISS = 2048;
 
 /** How a lane is predicted. */
 const LINEAR = 0, WRAPPING = 1, DISCRETE = 2, AXIS = 3;
@@ -24,12 +23,12 @@ const LEVEL_OF = /* @__PURE__ */ Uint16Array.from(
   (_, error) => PER_LEVEL * [0, 2, 4, 8, 12, 16, 20, 28, 36, 60, 61, 62, 63].findIndex((top) => error <= top),
 );
 
-/** Classes by the width in bits of a step, and of a neighbour's miss. */
-const STEP_CLASS = /* @__PURE__ */ Uint8Array.from(
-  { length: 33 },
-  (_, bits) => +(bits > 1) + +(bits > 2) + +(bits > 4),
-);
-const MOVING = 5, AT_ZERO = 9, NEIGHBOUR_HELD = 4, WITH_PARTNER = 5, NEIGHBOURS = 8;
+/** By a step's leading zeros, then by whether the lane is predicted to move: 0 for no step, else 4 sizes of each. */
+const MOTION_OF = /* @__PURE__ */ Uint8Array.from({ length: 66 }, (_, i) => {
+  const bits = 32 - (i >> 1);
+  return bits && (i & 1 ? 5 : 1) + +(bits > 1) + +(bits > 2) + +(bits > 4);
+});
+const AT_ZERO = 9, NEIGHBOUR_HELD = 4, WITH_PARTNER = 5, NEIGHBOURS = 8;
 
 const SUCCESSORS = 64;
 const OBSERVE_PERIOD = 7;
@@ -56,14 +55,14 @@ export class Predictor {
   readonly #roles: Uint8Array;
   readonly #mins: Float64Array;
   readonly #maxes: Float64Array;
-  readonly #misses: Float64Array;
+  readonly #misses: Int32Array;
 
   constructor(readonly layout: Layout) {
     const { width, lanes } = layout;
     this.pool = new RowPool(width + 1);
     this.successors = new Int32Array(width * SUCCESSORS);
     this.partners = new Partners(width);
-    this.#misses = new Float64Array(width);
+    this.#misses = new Int32Array(width);
     this.#mins = Float64Array.from(lanes, (lane) => lane.min);
     this.#maxes = Float64Array.from(lanes, (lane) => lane.max);
     this.#roles = Uint8Array.from(lanes, (lane) => lane.wraps ? WRAPPING : LINEAR);
@@ -75,58 +74,67 @@ export class Predictor {
     this.template = this.#take(UNBORN);
   }
 
-  /** Writes or reads the codes at `at`, against the entity in `row`. `ratio` is how many of its steps have passed. */
-  code(coder: Coder, row: number, ratio: number, codes: Float64Array, at: number): void {
+  /** Writes or reads the codes at `at`, against the entity in `row`, `elapsed` ticks on. */
+  code(coder: Coder, row: number, elapsed: number, codes: Float64Array, at: number): void {
     const { values, states, successors, layout: { width, column }, partners: { links } } = this;
     const roles = this.#roles, misses = this.#misses, { reading } = coder;
+    const ratio = ratioOf(elapsed, states[row + width]);
     let neighbour = 0;
     for (let lane = 0, key = column * CONTEXTS; lane < width; lane++, key += CONTEXTS) {
       const last = values[row + lane], state = states[row + lane], role = roles[lane];
-      const step = state >> 12, holdingError = state & 63, movingError = state >> 6 & 63;
-      const isMoving = movingError < holdingError;
-      const drift = isMoving ? step * ratio : 0;
-      const motion = last === 0 ? AT_ZERO : step && (isMoving ? MOVING : 1) + STEP_CLASS[widthOf(step)];
-      let context = LEVEL_OF[isMoving ? movingError : holdingError] + motion * NEIGHBOURS;
+      const step = state >> 12, holdingError = state & 63, gain = (state >> 6 & 63) - holdingError;
+      const isMoving = gain >> 31;
+      const drift = driftOf(step & isMoving, ratio);
+      const motion = last === 0 ? AT_ZERO : MOTION_OF[Math.clz32(abs(step)) << 1 | isMoving & 1];
+      let context = LEVEL_OF[holdingError + (gain & isMoving)] + motion * NEIGHBOURS;
       let guess = drift;
-      if (links[lane] && holdingError <= MAX_ERROR) {
-        const hint = misses[lane - (links[lane] & 15)];
-        guess += hint * (links[lane] >> 4) / GAIN_UNIT;
-        context += WITH_PARTNER + +(Math.abs(hint) > 0.5) + +(Math.abs(hint) > 3.5);
+      const link = links[lane];
+      if (link && holdingError <= MAX_ERROR) {
+        const hint = misses[lane - (link & 15)];
+        guess += Math.imul(hint, link >> 4) + GAIN_UNIT / 2 >> 4;
+        context += WITH_PARTNER + (-abs(hint) >>> 31) + (3 - abs(hint) >>> 31);
       } else context += neighbour;
-      const predicted = last + Math.floor(guess + 0.5);
       // Misses are signed along the motion, so that slowing down looks alike in both directions.
-      const sign = step >> 31 | 1;
+      const flip = step >> 31;
 
-      let value = codes[at + lane], miss = 0, symbol = EXACT;
-      if (!reading && value !== predicted) {
-        miss = (role === WRAPPING ? this.#shortest(lane, value - predicted) : value - predicted) * sign;
-        const size = Math.abs(miss);
-        if (value === last) symbol = HELD;
+      let value = codes[at + lane], size = 0, symbol = EXACT;
+      if (!reading) {
+        const far = value - last - guess;
+        const miss = ((role === WRAPPING ? this.#shortest(lane, far) | 0 : far | 0) ^ flip) - flip | 0;
+        size = abs(miss);
+        symbol = FIRST_MISS + (32 - Math.clz32(size - 1) << 1) + (miss >>> 31) & -size >> 31;
+        if (value === last) symbol = HELD & -size >> 31;
         else if (value === 0 && size > 1) symbol = ZERO;
         else if (size > 3 && value === successors[lane * SUCCESSORS + (last & 63)]) symbol = REPEAT;
-        else if (size <= MAX_NEAR_MISS) symbol = size && FIRST_MISS + 2 * widthOf(size - 1) + +(miss < 0);
-        else symbol = size < Math.abs(value) && Number.isSafeInteger(predicted) ? FAR : ABSOLUTE;
+        else if (symbol >= FAR || Math.abs(far) > 1 << 30) symbol = Math.abs(far) < Math.abs(value) ? FAR : ABSOLUTE;
       }
       symbol = coder.symbol(key + context, symbol);
-      if (symbol === EXACT) value = predicted;
-      else if (symbol < FIRST_MISS) {
-        value = symbol === HELD ? last : symbol === ZERO ? 0 : successors[lane * SUCCESSORS + (last & 63)];
-      } else if (symbol < FAR) {
-        const bits = symbol - FIRST_MISS >> 1, least = (1 << bits >> 1) + 1;
-        const size = bits < 2 ? least : least + coder.uniform(least - 1, Math.abs(miss) - least | 0);
-        value = predicted + (1 - 2 * (symbol & 1)) * sign * size;
-      } else if (symbol === FAR) value = predicted + coder.integer(key + OTHER, miss) * sign;
-      else value = coder.integer(key + OTHER + 1, value);
-      if (role === WRAPPING) value = this.#wrap(lane, value - this.#mins[lane]) + this.#mins[lane];
+      if (symbol >= FIRST_MISS + 4 && symbol < FAR) {
+        const half = 1 << (symbol - FIRST_MISS >> 1) - 1;
+        size = half + 1 + coder.uniform(half, size - half - 1);
+      } else size = symbol - 2 >> 1;
+      if (symbol >= FAR) value = this.#codeFar(coder, key, symbol, last + guess, value);
+      else if (reading) {
+        if (symbol === EXACT) value = last + guess;
+        else if (symbol >= FIRST_MISS) {
+          const negate = -(symbol & 1) ^ flip;
+          value = last + (guess + (size ^ negate) - negate);
+        } else value = symbol === HELD ? last : symbol === ZERO ? 0 : successors[lane * SUCCESSORS + (last & 63)];
+      }
       if (reading) {
+        if (role === WRAPPING) value = this.#wrap(lane, value - this.#mins[lane]) + this.#mins[lane];
         if (!(value >= this.#mins[lane] && value <= this.#maxes[lane])) reject();
         codes[at + lane] = value;
       }
 
-      misses[lane] = role === LINEAR ? value - last - drift : 0;
+      misses[lane] = role === LINEAR ? value - last - drift << 12 >> 12 : 0;
       if (role < DISCRETE) neighbour = NEIGHBOUR_OF[symbol];
       else if (role === AXIS && value !== last) row = this.#turn(this.#copyToSpare(row), lane, value);
     }
+  }
+
+  #codeFar(coder: Coder, key: number, symbol: number, predicted: number, value: number): number {
+    return symbol === FAR ? predicted + coder.integer(key + OTHER, value - predicted) : coder.integer(key + OTHER + 1, value);
   }
 
   /** Starts to track an entity, and returns its row. */
@@ -144,24 +152,25 @@ export class Predictor {
   update(row: number, codes: Float64Array, at: number, tick: number, span: number): void {
     const { values, states, successors, layout: { width } } = this;
     const roles = this.#roles, misses = this.#misses;
-    const ratio = span / states[row + width];
+    const ratio = ratioOf(span, states[row + width]);
     const isObserved = ++this.updates % OBSERVE_PERIOD === 0;
-    if (isObserved) misses.fill(0);
     for (let lane = 0; lane < width; lane++) {
       const value = codes[at + lane], last = values[row + lane];
       let state = states[row + lane];
-      if (value === last && !state) continue;
+      misses[lane] = 0;
+      if (!state && value === last) continue;
       const role = roles[lane];
       if (role === AXIS && value !== last) this.#turn(row, lane, value);
       if ((state & 63) > MAX_ERROR) state = 0;
-      const change = role === WRAPPING ? this.#shortest(lane, value - last) : value - last;
-      const drift = (state >> 12) * ratio;
+      const far = role === WRAPPING ? this.#shortest(lane, value - last) : value - last;
+      const change = Math.abs(far) < MAX_STEP ? far | 0 : -MAX_STEP;
+      const drift = driftOf(state >> 12, ratio), isMoving = (state >> 6 & 63) - (state & 63) >> 31;
       const holdingError = (state & 63) + errorOf(change) >> 1;
-      const movingError = role < DISCRETE ? (state >> 6 & 63) + errorOf(change - drift) >> 1 : holdingError;
-      if (isObserved && role === LINEAR) misses[lane] = (state >> 6 & 63) < (state & 63) ? change - drift : change;
-      states[row + lane] = (Math.abs(change) < MAX_STEP ? change << 12 : 0) | movingError << 6 | holdingError;
+      const movingError = role < DISCRETE && change !== -MAX_STEP ? (state >> 6 & 63) + errorOf(change - drift) >> 1 : holdingError;
+      if (role === LINEAR) misses[lane] = change - (drift & isMoving);
+      states[row + lane] = change << 12 | movingError << 6 | holdingError;
       values[row + lane] = value;
-      if (Math.abs(change) > 3) successors[lane * SUCCESSORS + (last & 63)] = value;
+      if (abs(change) > 3) successors[lane * SUCCESSORS + (last & 63)] = value;
     }
     values[row + width] = tick;
     states[row + width] = Math.min(span, 1 << 30);
@@ -232,10 +241,19 @@ const NEIGHBOUR_OF = /* @__PURE__ */ Uint8Array.from(
     symbol === HELD ? NEIGHBOUR_HELD : symbol < FIRST_MISS ? symbol && 3 : 1 + +(symbol > 5) + +(symbol > 9),
 );
 
-function widthOf(value: number): number {
-  return 32 - Math.clz32(Math.abs(value));
+function abs(value: number): number {
+  return (value ^ value >> 31) - (value >> 31) | 0;
+}
+
+/** How many steps of `span` ticks fit in `elapsed`, in 64ths, up to 32. */
+function ratioOf(elapsed: number, span: number): number {
+  return elapsed === span ? 64 : Math.min(elapsed * 64 / span + 0.5, 2048) | 0;
+}
+
+function driftOf(step: number, ratio: number): number {
+  return Math.imul(step, ratio) + 32 >> 6;
 }
 
 function errorOf(miss: number): number {
-  return 4 * (32 - Math.clz32(Math.min(Math.abs(miss) + 0.5, 0x7fff)));
+  return Math.min(32 - Math.clz32(abs(miss)), 15) << 2;
 }
