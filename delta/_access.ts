@@ -14,10 +14,12 @@ export interface Access {
 
 /** A part of a row, with what generated code needs to inline it. */
 export interface Part extends Access {
-  kind: "number" | "enum" | "other" | "branch";
   at?: number;
-  values?: readonly unknown[];
+  branch?: Branch;
+  /** For a boolean or an enum, the index of each value. */
   indices?: Map<unknown, number>;
+  /** Set if the part stays whole, among the others. */
+  other?: boolean;
   optional?: boolean;
 }
 
@@ -32,7 +34,6 @@ export interface Branch {
 
 export function numberPart(at: number): Part {
   return {
-    kind: "number",
     at,
     gather(value, numbers) {
       if (typeof value !== "number") return false;
@@ -46,9 +47,7 @@ export function numberPart(at: number): Part {
 export function enumPart(at: number, values: readonly unknown[]): Part {
   const indices = new Map(values.map((value, index) => [value, index]));
   return {
-    kind: "enum",
     at,
-    values,
     indices,
     gather: (value, numbers) => (numbers[at] = indices.get(value) ?? -1) >= 0,
     scatter: (numbers) => values[numbers[at]],
@@ -57,8 +56,8 @@ export function enumPart(at: number, values: readonly unknown[]): Part {
 
 export function otherPart(at: number, optional?: boolean): Part {
   return {
-    kind: "other",
     at,
+    other: true,
     optional,
     gather(value, _numbers, others) {
       others[at] = value;
@@ -73,10 +72,11 @@ export function canHold({ keys, isArray, create }: Omit<Branch, "parts">, value:
   return isObject(value) && (isArray ? value.length === keys.length : !!create || !Array.isArray(value));
 }
 
-/** What `compileAccess` generates, for where eval is forbidden. */
-export function plainAccess(branch: Branch): Access {
+/** Does in a loop what `compileAccess` writes out, for where eval is forbidden. */
+export function branchPart(branch: Branch): Part {
   const { keys, parts, isArray, create, accepts } = branch;
   return {
+    branch,
     gather(value, numbers, others) {
       if (!canHold(branch, value) || accepts && !accepts(value)) return false;
       for (let i = 0; i < keys.length; i++) if (!parts[i].gather(getKey(value, keys[i]), numbers, others)) return false;
@@ -86,7 +86,7 @@ export function plainAccess(branch: Branch): Access {
       const target = canHold(branch, into) ? into : create?.() ?? (isArray ? [] : {});
       for (let i = 0; i < keys.length; i++) {
         const part = parts[i];
-        const value = part.scatter(numbers, others, part.kind === "branch" ? getKey(target, keys[i]) : undefined);
+        const value = part.scatter(numbers, others, part.branch && getKey(target, keys[i]));
         setField(target, keys[i], value, part.optional && !isArray);
       }
       return target;

@@ -16,9 +16,14 @@ export const SAFE_LANE: Lane = { min: -9007199254740991, max: 9007199254740991 }
 
 /** A number from here up is no step, but the low bits of a code that is too far away for one. */
 const ESCAPE = 0x80000000;
-const MAX_STEP = 0x3fffffff;
+export const MAX_STEP = 0x3fffffff;
 
-/** Writes `to` as a step from `from`, in the order 0, -1, 1, -2, 2. Where it `differs`, the 0 is left out. */
+/** Orders steps by size: 0, -1, 1, -2, 2. */
+export function zigzag(step: number): number {
+  return step << 1 ^ step >> 31;
+}
+
+/** Writes `to` as a step from `from`. Where it `differs`, the step of 0 is left out. */
 export function writeStep(
   writer: BitWriter,
   model: Model,
@@ -32,7 +37,7 @@ export function writeStep(
     const size = lane.max - lane.min + 1;
     step += 2 * step >= size ? -size : 2 * step < -size ? size : 0;
   }
-  if (Math.abs(step) <= MAX_STEP) return model.write(writer, (step << 1 ^ step >> 31) - differs);
+  if (Math.abs(step) <= MAX_STEP) return model.write(writer, zigzag(step) - differs);
   model.write(writer, ESCAPE + Math.abs(to) % ESCAPE);
   model.write(writer, Math.floor(Math.abs(to) / ESCAPE) * 2 + (to < 0 ? 1 : 0));
 }

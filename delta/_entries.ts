@@ -42,13 +42,15 @@ export function packedText(codec: Codec, value: unknown, context: Context): stri
 
 /** Refuses keys that do not fit, or that are one key on the wire. */
 export function sortEntries(codec: Codec, keys: unknown[], values: unknown[], context: Context): Entries {
-  const ids = keys.slice() as Identity[];
-  let sorted = true;
-  eachItem(0, keys.length, (i) => {
-    ids[i] = identityOf(codec, keys[i], context);
-    if (i && !(ids[i - 1] < ids[i])) sorted = false;
-  }, keys);
-  if (sorted) return { ids, keys, values };
+  let ids = keys as Identity[];
+  // A number is its own identity, and is checked if it is sent.
+  if (!codec.sortable || !keys.every((key) => typeof key === "number")) {
+    ids = [];
+    eachItem(0, keys.length, (i) => ids.push(identityOf(codec, keys[i], context)), keys);
+  }
+  let sorted = 1;
+  while (sorted < ids.length && ids[sorted - 1] < ids[sorted]) sorted++;
+  if (sorted >= ids.length) return { ids, keys, values };
   const order = keys.map((_, i) => i).sort((a, b) => ids[a] < ids[b] ? -1 : 1);
   const entries = {
     ids: order.map((i) => ids[i]),

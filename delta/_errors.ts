@@ -15,8 +15,8 @@ export function refuseDefinition(value: unknown, expected: string): never {
 }
 
 /** Puts a container's key in front of the path of an error that passes through it. */
-export function under(key: Key, error: unknown): unknown {
-  if (error instanceof PackError || error instanceof DecodeError) error.path.unshift(key);
+export function under(key: Key | undefined, error: unknown): unknown {
+  if (key !== undefined && (error instanceof PackError || error instanceof DecodeError)) error.path.unshift(key);
   return error;
 }
 

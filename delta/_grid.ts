@@ -29,7 +29,9 @@ export function gridOf(options: FloatOptions, count: number): NumericDefinition 
 
 function fixedGrid(options: FixedOptions, count: number): NumericDefinition {
   const { step, minCode, maxCode, tryQuantize, dequantize } = fixed(options);
+  const scale = Math.round(1 / step);
   return {
+    scale: 1 / scale === step && (options.scale ?? scale) === scale ? scale : undefined,
     id: ["fixed", step],
     expected: `a number within ±${dequantize(maxCode)}`,
     lanes: Array(count).fill({ min: minCode, max: maxCode }),

@@ -69,9 +69,14 @@ export function eachItem(from: number, to: number, visit: (index: number) => voi
   }
 }
 
-/** Whether two arrays of the same length hold the same items. */
-export function equalItems(codec: Codec, a: unknown[], b: unknown[], context: Context, keys?: unknown[]): boolean {
-  let same = true;
-  eachItem(0, b.length, (i) => same &&= isShared(a[i], b[i]) || codec.equals(a[i], b[i], context), keys);
-  return same;
+/** Whether two arrays of the same length hold the same items. There is one codec for all, or one for each. */
+export function equalItems(codecs: Codec[], a: unknown[], b: unknown[], context: Context, keys?: unknown[]): boolean {
+  for (let i = 0; i < b.length; i++) {
+    try {
+      if (!isShared(a[i], b[i]) && !codecs[i % codecs.length].equals(a[i], b[i], context)) return false;
+    } catch (error) {
+      throw under(nameOf(keys, i), error);
+    }
+  }
+  return true;
 }

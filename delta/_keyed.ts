@@ -131,7 +131,7 @@ export function keyedCodec<T>(
     },
     equals(a, b, context) {
       const before = entriesOf(a, context), after = entriesOf(b, context);
-      return sameKeys(before, after) && equalItems(element, before.values, after.values, context, after.keys);
+      return sameKeys(before, after) && equalItems([element], before.values, after.values, context, after.keys);
     },
     snap(value, context) {
       const { keys, values } = entriesOf(value, context);

@@ -1,4 +1,4 @@
-import { type Access, type Branch, enumPart, numberPart, otherPart, type Part } from "./_access.ts";
+import { type Access, type Branch, branchPart, enumPart, numberPart, otherPart, type Part } from "./_access.ts";
 import { codecOf } from "./_codec.ts";
 import { compileAccess } from "./_compile.ts";
 import type { AnyType, Key, NumericShape, StructShape } from "./_shape.ts";
@@ -51,12 +51,12 @@ export function buildRow(root: AnyType, opens: (field: AnyType) => boolean): Row
     return shape.values ? enumPart(numberCount++, shape.values) : numberPart(numberCount++);
   }
 
-  const { gather, scatter } = partOf(root, []);
+  const { gather, scatter } = compileAccess(partOf(root, []));
   return { slots, numberCount, otherCount, gather, scatter };
 }
 
 function branch(shape: StructShape | NumericShape, parts: Part[]): Part {
-  return { kind: "branch", ...compileAccess({ ...layoutOf(shape), parts }) };
+  return branchPart({ ...layoutOf(shape), parts });
 }
 
 export function layoutOf(shape: StructShape | NumericShape): Omit<Branch, "parts"> {

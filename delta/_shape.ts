@@ -69,6 +69,13 @@ export interface NumericShape {
    * positive; the others follow in x, y, z, w order, with 0 for 0.
    */
   readonly unit?: number;
+  /**
+   * A shortcut past the kernels, where there is one: each code is its number times this, rounded with ties to even, and
+   * each number is its code divided by this. All lanes are then alike.
+   */
+  readonly scale?: number;
+  /** Set for integers: a number that is not whole is refused instead of rounded. */
+  readonly whole?: boolean;
   /** Turns the numbers at `from` into codes at `to`, never -0. Returns false if they do not fit the type. */
   quantize(numbers: Float64Array, from: number, codes: Float64Array, to: number): boolean;
   /** The reverse. Any codes within their lanes give a value that fits the type. */

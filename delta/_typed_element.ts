@@ -12,10 +12,10 @@ export function elementOf(of: ArrayClass, chosen?: Type<number>): Type<number> {
   const range = integerRange(of);
   if (!range && of !== Float32Array && of !== Float64Array) refuseDefinition(of, "a typed array class of numbers");
   if (!chosen) return range ? int(range) : of === Float32Array ? float32() : float64();
-  const { numeric, sortable } = codecOf(chosen);
+  const { numeric } = codecOf(chosen);
   if (!numeric || numeric.shape.parts || numeric.shape.values) refuseDefinition(chosen, "a type of single numbers");
   const [{ min, max }] = numeric.shape.lanes;
-  if (range && !(sortable && min >= range.min && max <= range.max)) {
+  if (range && !(numeric.shape.whole && min >= range.min && max <= range.max)) {
     refuseDefinition(chosen, `an int() with bounds from ${range.min} to ${range.max}`);
   }
   return of === Float32Array ? inFloat32(chosen) : chosen;
@@ -52,6 +52,7 @@ function inFloat32(element: Type<number>): Type<number> {
 
   return numericType({
     ...shape,
+    scale: undefined,
     coder,
     id: ["inFloat32", codec],
     expected: codec.numeric!.expected,

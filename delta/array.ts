@@ -99,7 +99,7 @@ export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[
       readChanges(reader, codec, list, context);
       return list;
     },
-    equals: (a, b, context) => checked(a).length === checked(b).length && equalItems(codec, a, b, context),
+    equals: (a, b, context) => checked(a).length === checked(b).length && equalItems([codec], a, b, context),
     snap(list, context) {
       spend(context, checked(list).length);
       const copy: T[] = [];

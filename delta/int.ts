@@ -24,6 +24,8 @@ export function int({ min = SAFE_LANE.min, max = SAFE_LANE.max }: IntOptions = {
     expected,
     lanes: [{ min, max }],
     motion: "linear",
+    scale: 1,
+    whole: true,
     quantize(numbers, from, codes, to) {
       const value = codes[to] = numbers[from] + 0;
       return value >= min && value <= max && Math.floor(value) === value;

@@ -1,0 +1,203 @@
+import type { BitReader, BitWriter } from "@tickpack/bitstream";
+import type { Model } from "@tickpack/huffman";
+import { type Coder, MAX_STEP, readStep, zigzag } from "./_coders.ts";
+import { under } from "./_errors.ts";
+import type { Numeric } from "./_numeric.ts";
+import type { Key, Lane, NumericShape } from "./_shape.ts";
+
+/** A numeric field of a row. */
+export interface NumericField extends Pick<NumericShape, "quantize" | "dequantize"> {
+  key: Key | undefined;
+  coder: Coder;
+  lane: Lane;
+  at: number;
+  codeAt: number;
+  codeEnd: number;
+}
+
+/** The changed bits of this many fields are written at once, followed by their changes. */
+const GROUP = 16;
+/** In `steps`: the field's change is left to its coder. */
+const NO_STEP = -1;
+/** Adding and subtracting 1.5 * 2^52 rounds to an integer, ties to even. */
+const ROUNDER = 6755399441055744;
+
+/**
+ * Room for one value of a row and its baseline, and the coding of its numeric fields.
+ *
+ * Most fields are a number times a scale. Their changes are found from flat tables, three times as fast as through
+ * their kernels and coders, and always with the same result.
+ */
+export class Frame {
+  readonly numbers: Float64Array;
+  readonly oldNumbers: Float64Array;
+  readonly others: unknown[];
+  readonly oldOthers: unknown[];
+  readonly #codes: Float64Array;
+  readonly #oldCodes: Float64Array;
+  readonly #fields: NumericField[] = [];
+  /** Where each field's numbers start, and then where the last one's end. */
+  readonly #starts: Int32Array;
+  /** Four entries a field: its scale or NaN, what rounds its product, and its smallest and largest code. */
+  readonly #grids: Float64Array;
+  /** For each number of a field that changed, its step as the model takes it. */
+  readonly #steps: Int32Array;
+  /** A bit for each field, set if it changed. */
+  readonly #masks: Int32Array;
+  /** Whether the fields have changed bits. */
+  readonly #flagged: boolean;
+  /** 1 if a field is written only when it changed. */
+  readonly #differs: number;
+
+  constructor(numerics: [Key | undefined, Numeric][], otherCount: number, flagged: boolean, composite: boolean) {
+    const starts = this.#starts = new Int32Array(numerics.length + 1);
+    this.#grids = new Float64Array(numerics.length * 4);
+    let codeEnd = 0;
+    numerics.forEach(([key, { coder, shape: { quantize, dequantize, lanes, parts, scale, whole } }], i) => {
+      const [lane] = lanes;
+      starts[i + 1] = starts[i] + (parts?.length ?? 1);
+      this.#grids.set([scale ?? NaN, whole ? 0 : ROUNDER, lane.min, lane.max], i * 4);
+      this.#fields.push({
+        key,
+        coder,
+        quantize,
+        dequantize,
+        lane,
+        at: starts[i],
+        codeAt: codeEnd,
+        codeEnd: codeEnd += lanes.length,
+      });
+    });
+    this.numbers = new Float64Array(starts[numerics.length]);
+    this.oldNumbers = this.numbers.slice();
+    this.others = Array(otherCount).fill(null);
+    this.oldOthers = this.others.slice();
+    this.#codes = new Float64Array(codeEnd);
+    this.#oldCodes = this.#codes.slice();
+    this.#steps = new Int32Array(this.numbers.length);
+    this.#masks = new Int32Array(Math.ceil(numerics.length / GROUP));
+    this.#flagged = flagged;
+    this.#differs = composite ? 0 : 1;
+  }
+
+  /** Turns all numbers into codes, or returns false. */
+  quantize(): boolean {
+    for (const { quantize, at, codeAt } of this.#fields) {
+      if (!quantize(this.numbers, at, this.#codes, codeAt)) return false;
+    }
+    return true;
+  }
+
+  dequantize(): void {
+    for (const { dequantize, at, codeAt } of this.#fields) dequantize(this.#codes, codeAt, this.numbers, at);
+  }
+
+  pack(writer: BitWriter, model: Model): void {
+    for (const { coder, codeAt } of this.#fields) coder.pack(writer, model, this.#codes, codeAt);
+  }
+
+  unpack(reader: BitReader, model: Model): void {
+    for (const { key, coder, codeAt } of this.#fields) {
+      try {
+        coder.unpack(reader, model, this.#codes, codeAt);
+      } catch (error) {
+        throw under(key, error);
+      }
+    }
+  }
+
+  /** 1 if any field changed, 0 if none did, and -1 if one that moved does not fit. Prepares for `diff`. */
+  compare(): number {
+    const { numbers, oldNumbers } = this;
+    const starts = this.#starts, grids = this.#grids, steps = this.#steps;
+    const count = starts.length - 1, differs = this.#differs;
+    let changed = 0;
+    for (let field = 0, end = 0, mask = 0; field < count; field++) {
+      const at = end;
+      end = starts[field + 1];
+      let i = at;
+      while (i < end && Object.is(numbers[i], oldNumbers[i])) i++;
+      if (i < end || !differs) {
+        const scale = grids[field * 4], rounder = grids[field * 4 + 1];
+        const min = grids[field * 4 + 2], max = grids[field * 4 + 3];
+        let any = scale > 0 ? 0 : NO_STEP;
+        for (i = at; i < end && any >= 0; i++) {
+          const to = numbers[i] * scale + rounder - rounder, from = oldNumbers[i] * scale + rounder - rounder;
+          const step = to - from;
+          const fits = to >= min && to <= max && from >= min && from <= max && Math.floor(to) === to;
+          any |= steps[i] = fits && Math.abs(step) <= MAX_STEP && (step | 0) === step ? zigzag(step) : NO_STEP;
+        }
+        if (any < 0) {
+          steps[at] = NO_STEP;
+          any = this.#compareCodes(field);
+          if (any < 0) return -1;
+        }
+        if (any) mask |= (changed = 1) << (field & GROUP - 1);
+      }
+      if ((field & GROUP - 1) === GROUP - 1 || field === count - 1) {
+        this.#masks[field >> 4] = mask;
+        mask = 0;
+      }
+    }
+    return changed;
+  }
+
+  #compareCodes(field: number): number {
+    const { quantize, at, codeAt, codeEnd } = this.#fields[field];
+    const codes = this.#codes, oldCodes = this.#oldCodes;
+    if (!quantize(this.numbers, at, codes, codeAt) || !quantize(this.oldNumbers, at, oldCodes, codeAt)) return -1;
+    for (let i = codeAt; i < codeEnd; i++) if (codes[i] !== oldCodes[i]) return 1;
+    return 0;
+  }
+
+  diff(writer: BitWriter, model: Model): void {
+    const starts = this.#starts, steps = this.#steps, differs = this.#differs;
+    for (let first = 0; first < starts.length - 1; first += GROUP) {
+      const count = Math.min(starts.length - 1 - first, GROUP);
+      let mask = this.#flagged ? this.#masks[first >> 4] : (1 << count) - 1;
+      if (this.#flagged) writer.writeBits(mask, count);
+      for (; mask; mask &= mask - 1) {
+        const field = first + 31 - Math.clz32(mask & -mask);
+        const at = starts[field], end = starts[field + 1];
+        if (steps[at] === NO_STEP) {
+          const { coder, codeAt } = this.#fields[field];
+          coder.diff(writer, model, this.#oldCodes, this.#codes, codeAt, differs);
+        } else for (let i = at; i < end; i++) model.write(writer, steps[i] - (end - at > 1 ? 0 : differs));
+      }
+    }
+  }
+
+  /** Turns the old numbers in `numbers` into the new ones. Returns false if an old one does not fit. */
+  patch(reader: BitReader, model: Model): boolean {
+    const { numbers } = this;
+    const starts = this.#starts, grids = this.#grids, differs = this.#differs;
+    for (let first = 0; first < starts.length - 1; first += GROUP) {
+      const count = Math.min(starts.length - 1 - first, GROUP);
+      for (let mask = this.#flagged ? reader.readBits(count) : (1 << count) - 1; mask; mask &= mask - 1) {
+        const field = first + 31 - Math.clz32(mask & -mask);
+        const scale = grids[field * 4], rounder = grids[field * 4 + 1];
+        try {
+          if (scale > 0) {
+            const at = starts[field], end = starts[field + 1], { lane } = this.#fields[field];
+            for (let i = at; i < end; i++) {
+              const from = numbers[i] * scale + rounder - rounder;
+              if (!(from >= grids[field * 4 + 2] && from <= grids[field * 4 + 3])) return false;
+              numbers[i] = readStep(reader, model, lane, from, end - at > 1 ? 0 : differs) / scale;
+            }
+          } else if (!this.#patchCodes(reader, model, field)) return false;
+        } catch (error) {
+          throw under(this.#fields[field].key, error);
+        }
+      }
+    }
+    return true;
+  }
+
+  #patchCodes(reader: BitReader, model: Model, field: number): boolean {
+    const { coder, quantize, dequantize, at, codeAt } = this.#fields[field];
+    if (!quantize(this.numbers, at, this.#codes, codeAt)) return false;
+    coder.patch(reader, model, this.#codes, codeAt, this.#differs);
+    dequantize(this.#codes, codeAt, this.numbers, at);
+    return true;
+  }
+}
