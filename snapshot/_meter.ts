@@ -9,14 +9,19 @@ import type { Track } from "./_track.ts";
 /** Costs are whole multiples of 1 / GRAIN bits, so their sums are exact. */
 const GRAIN = 1024;
 
+/** An account whose column belongs to no field. */
+const ADDRESSES = 0;
+
 /** A reader that notes what each part of a packet costs. Raw bits count with the symbol before them. */
 export class Meter extends Coder {
   /** The name of each account: one for each statistics column, then one for each again, for a map's spawns. */
   readonly accounts: string[];
   /** The bits of the last packet, by account. */
-  readonly bits: Float64Array;
+  readonly costs: Float64Array;
   /** The account that takes everything while a new entity is read, or 0. */
   spawning = 0;
+  /** Whether the header column now tells the way to the entities of a partial packet. */
+  isAddressing = false;
   #account = HEADER_COLUMN;
   #position = 0;
 
@@ -25,25 +30,29 @@ export class Meter extends Coder {
     const names = schema.columns.map((name) => name || "(world)");
     this.accounts = [...names, ...names.map((name) => `${name} (spawns)`)];
     for (const { kind, column } of branchesOf(schema)) if (kind === "map") this.accounts[column] += " (bookkeeping)";
-    this.bits = new Float64Array(this.accounts.length);
+    this.accounts[ADDRESSES] = "(bookkeeping)";
+    this.costs = new Float64Array(this.accounts.length);
   }
 
   /** A handover starts twice, and all before its second start is header. */
   override start(...packet: Parameters<Coder["start"]>): void {
     super.start(...packet);
     this.charge(HEADER_COLUMN);
-    this.bits.fill(this.spawning = 0);
+    this.costs.fill(0);
+    this.spawning = 0;
+    this.isAddressing = false;
   }
 
   override symbol(key: number, symbol: number): number {
-    this.charge(this.spawning || key / CONTEXTS | 0);
+    const column = key / CONTEXTS | 0;
+    this.charge(this.spawning || (this.isAddressing && column === HEADER_COLUMN ? ADDRESSES : column));
     return super.symbol(key, symbol);
   }
 
   /** Ends the present account's turn, and gives the next to `account`. */
   charge(account: number): void {
     const position = Math.round((this.at * 8 - Math.log2(this.range)) * GRAIN) / GRAIN;
-    this.bits[this.#account] += position - this.#position;
+    this.costs[this.#account] += position - this.#position;
     this.#position = position;
     this.#account = account;
   }
@@ -55,6 +64,11 @@ class MeteredBody extends Body {
     if (track.row < 0 && branch?.kind === "map") meter.spawning ||= meter.schema.columns.length + branch.column;
     super.entity(track);
     meter.spawning = spawning;
+  }
+
+  override unit(): boolean {
+    (this.coder as Meter).isAddressing = true;
+    return super.unit();
   }
 }
 

@@ -26,7 +26,7 @@ import type { SnapshotOptions } from "./options.ts";
 
 /** What one part of the packets costs. */
 export interface BandwidthRow {
-  /** A field's dotted path, a map's with ` (spawns)` or ` (bookkeeping)` after it, `(headers)` or `(refused)`. */
+  /** A field's dotted path, or a name in parentheses for what is no field: `(headers)`, `players (spawns)`. */
   path: string;
   /** The mean over the report's `ticks`. */
   bitsPerTick: number;
@@ -61,9 +61,10 @@ export class BandwidthReport<T> {
     if (!this.#accepts(bytes)) return this.#count("(refused)", rest);
     this.#ticks += before < 0 || inbox.tick < before ? 1 : inbox.tick - before;
     meter.charge(HEADER_COLUMN);
-    for (let account = HEADER_COLUMN + 1; account < meter.bits.length; account++) {
-      this.#count(meter.accounts[account], meter.bits[account]);
-      rest -= meter.bits[account];
+    for (let account = 0; account < meter.costs.length; account++) {
+      if (account === HEADER_COLUMN) continue;
+      this.#count(meter.accounts[account], meter.costs[account]);
+      rest -= meter.costs[account];
     }
     this.#count("(headers)", rest);
   }
