@@ -10,14 +10,16 @@ const LOOKAHEAD = 64;
 /** After this many searches that find nothing, a list's elements have changed and not moved. */
 const FUTILE_SEARCHES = 2;
 
-/** Stands in for a map whose entities have no objects. Their value is their key. */
-export class RowSource {
+/** Stands in for a map whose entities have no objects. Their value is their key. To a type it is an empty map. */
+export class RowSource extends Map {
   constructor(
-    readonly keys: () => ArrayLike<number>,
+    readonly ids: () => ArrayLike<number>,
     readonly gatherer: (layout: Layout) => Layout["row"]["gather"],
     /** Throws the error that explains why the rows were refused. */
     readonly explain: () => void,
-  ) {}
+  ) {
+    super();
+  }
 }
 
 /**
@@ -196,7 +198,7 @@ export class Capture {
     if (map instanceof RowSource) {
       this.#rowSource = map;
       gather = map.gatherer(layout);
-      for (let keys = map.keys(), i = 0; i < keys.length; i++) visitEntry(keys[i], keys[i]);
+      for (let keys = map.ids(), i = 0; i < keys.length; i++) visitEntry(keys[i], keys[i]);
       this.#rowSource = undefined;
     } else if (record && isPlainObject(map)) { for (const key of Object.keys(map)) visitEntry(map[key], key); }
     else if (!record && map instanceof Map) map.forEach(visitEntry);

@@ -53,6 +53,8 @@ export interface Watcher {
   hide(node: Node): void;
   /** Called once a packet is fully applied. */
   applied(tick: number, isPartial: boolean): void;
+  /** Called after every watcher's `applied`. Only this may run the game's callbacks, as they may call `receive`. */
+  notify?(): void;
 }
 
 /** Builds the game's objects. Nothing is ever read back from them, so the game cannot disturb decoding. */
@@ -97,13 +99,7 @@ export class Display {
       return;
     }
     if (this.bare[layout.id]) return;
-    if (blobs !== node.blobs) {
-      node.copies = blobs.map((value, i) =>
-        typeof value !== "object" ? value : value === node.blobs[i] ? node.copies[i] : layout.blobs[i].type.snap(value)
-      );
-      node.blobs = blobs;
-    }
-    this.#write(node, layout.numbers);
+    this.#write(node, layout.numbers, blobs);
     if (shelf.branch.kind !== "map") shelf.isStale = true;
     else if (shelf.value instanceof Map) shelf.value.set(key, node.value);
     else setKey(shelf.value, key as string, node.value);
@@ -141,15 +137,22 @@ export class Display {
   /** Ends a round, and returns the world. */
   finish(): unknown {
     this.round++;
-    this.#write(this.root, this.#rootNumbers);
+    this.#write(this.root, this.#rootNumbers, NO_BLOBS);
     return this.root.value;
   }
 
-  #write(node: Node, numbers: Float64Array): void {
-    const { row, others, blobs, constants, branches } = node.layout;
+  /** Fills `node.layout.others` with the game's own values of all in a node that is not numeric. */
+  fillOthers(node: Node, values: Blobs): void {
+    const { others, blobs, constants, branches } = node.layout;
+    if (values !== node.blobs) node.copies = copiesOf(node, values), node.blobs = values;
     for (let i = 0; i < branches.length; i++) others[branches[i].at] = this.#valueOf(node, branches[i]);
     for (let i = 0; i < blobs.length; i++) others[blobs[i].at] = node.copies[i];
     for (let i = 0; i < constants.length; i++) others[constants[i].at] = constants[i].type.initial();
+  }
+
+  #write(node: Node, numbers: Float64Array, blobs: Blobs): void {
+    const { row, others } = node.layout;
+    if (others.length) this.fillOthers(node, blobs);
     try {
       node.value = row.scatter(numbers, others, node.value);
     } catch {
@@ -193,6 +196,12 @@ export class Display {
   find({ group, key }: Track): Node | undefined {
     return group ? this.find(group.owner)?.shelves[group.branch.index]?.nodes.get(key) : this.root;
   }
+}
+
+function copiesOf({ layout, blobs: old, copies }: Node, blobs: Blobs): Blobs {
+  return blobs.map((value, i) =>
+    typeof value !== "object" ? value : value === old[i] ? copies[i] : layout.blobs[i].type.snap(value)
+  );
 }
 
 function fillTypedArray(shelf: Shelf, chunks: Node[]): void {

@@ -52,6 +52,7 @@ export class SnapshotReceiver<T> {
     if (this.#refusal) return false;
     this.#needsResync = false;
     for (const watcher of inbox.display.watchers) watcher.applied(inbox.tick, inbox.isPartial);
+    for (const watcher of inbox.display.watchers) watcher.notify?.();
     return true;
   }
 
