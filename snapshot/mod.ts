@@ -4,7 +4,7 @@
  * @module
  */
 export type { SnapshotOptions } from "./options.ts";
-export type { EntryOf, FieldsInside, FieldsOf, FieldsOfEntry, JoinPath } from "./paths.ts";
+export type * from "./paths.ts";
 export { SnapshotReceiver } from "./receiver.ts";
 export { isLasting, type Refusal } from "./refusal.ts";
 export { type Connection, type ConnectOptions, SnapshotSender } from "./sender.ts";

@@ -1,4 +1,4 @@
-import type { EntryOf, FieldsOf } from "./paths.ts";
+import type { FieldAt, MemberAt, PathOf } from "./paths.ts";
 
 /**
  * Which entities of a map a connection sees, and which go first under a byte budget. The callbacks run during
@@ -22,7 +22,7 @@ export interface SecretRule<Owner, Key> {
 /** What one connection sees of a world: rules by the dotted path of a map or a secret, such as `"players.hand"`. */
 export type View<T> = unknown extends T ? Record<string, MapRule<never, never, never> & SecretRule<never, never>>
   : {
-    [Field in FieldsOf<T> as Field["path"]]?:
-      & MapRule<EntryOf<Field["value"]>[1], EntryOf<Field["value"]>[0], Field["owner"]>
-      & SecretRule<Field["owner"], Field["key"]>;
+    [Path in PathOf<T>]?:
+      & MapRule<MemberAt<T, Path, 1>, MemberAt<T, Path, 0>, FieldAt<T, Path, "owner">>
+      & SecretRule<FieldAt<T, Path, "owner">, FieldAt<T, Path, "key">>;
   };

@@ -1,0 +1,36 @@
+import { callSafely } from "./_call_safely.ts";
+
+/** Calls of the game's callbacks that wait until it is safe to make them. They are made in order, and never nested. */
+export class Outbox {
+  readonly #calls: (() => void)[] = [];
+  readonly #report: (error: unknown) => void;
+  #isFlushing = false;
+
+  constructor(onError: (error: unknown) => void = (error) => console.error(error)) {
+    checkCallback(onError, "onError");
+    this.#report = (error) => callSafely(() => onError(error));
+  }
+
+  add(call: () => void): void {
+    this.#calls.push(call);
+  }
+
+  addError(error: unknown): void {
+    this.add(() => this.#report(error));
+  }
+
+  flush(): void {
+    if (this.#isFlushing || !this.#calls.length) return;
+    this.#isFlushing = true;
+    try {
+      for (const call of this.#calls) callSafely(call, this.#report);
+    } finally {
+      this.#calls.length = 0;
+      this.#isFlushing = false;
+    }
+  }
+}
+
+export function checkCallback(callback: unknown, name: string): void {
+  if (typeof callback !== "function") throw new TypeError(`Expected ${name} to be a function, got ${typeof callback}`);
+}

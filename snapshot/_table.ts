@@ -1,0 +1,165 @@
+import { PackError } from "@tickpack/delta";
+import { getKey, type Key, type Row } from "@tickpack/delta/shape";
+import type { Column } from "./columns.ts";
+
+/** The ids that an array can have. */
+const MAX_ID = 2 ** 32 - 2;
+
+/** One column, and where its value stands in a row's numbers or others. */
+class Lane {
+  // deno-lint-ignore no-explicit-any
+  column: Column<any> = [];
+  isTyped = false;
+  readonly indices: Map<unknown, number> | undefined;
+  /** Whether a typed array holds the values themselves, as all are numbers, and not their indices. */
+  readonly isLiteral: boolean;
+
+  constructor(
+    readonly path: Key[],
+    readonly at: number,
+    readonly isOther: boolean,
+    readonly values?: readonly unknown[],
+  ) {
+    this.indices = values && new Map(values.map((value, index) => [value, index]));
+    this.isLiteral = !values || values.every((value) => typeof value === "number");
+    // bitECS also keeps flags as 0 and 1 in plain arrays.
+    if (values?.length === 2 && values[0] === false && values[1] === true) this.indices!.set(0, 0).set(1, 1);
+  }
+}
+
+/** A game's columns for one kind of entity, and the copying of a row from and to them. */
+export class Table {
+  /** Every typed column has room for the ids below this. */
+  capacity = 0;
+  readonly #lanes: Lane[];
+  /** The lanes by how they are copied. An engine is fast only where a loop meets few kinds of array. */
+  #floats: Lane[] = [];
+  #integers: Lane[] = [];
+  #rest: Lane[] = [];
+
+  constructor(readonly row: Row, readonly columns: unknown, public name = "") {
+    this.#lanes = row.slots.flatMap(({ type: { shape }, path, at }) => {
+      if (shape.kind !== "numeric") return new Lane(path, at, true);
+      return shape.parts?.map((part, i) => new Lane([...path, part], at + i, false)) ??
+        new Lane(path, at, false, shape.values);
+    });
+    this.refresh();
+  }
+
+  /** Looks the columns up again, as a game grows one by replacing it. Throws if one is missing. */
+  refresh(): void {
+    let isSame = this.capacity > 0, capacity = MAX_ID + 1;
+    this.capacity = 0;
+    for (const lane of this.#lanes) {
+      let column = this.columns;
+      for (const key of lane.path) column = typeof column === "object" && column ? getKey(column, key) : undefined;
+      if (column !== lane.column) this.#bind(lane, column), isSame = false;
+      if (lane.isTyped && lane.column.length < capacity) capacity = lane.column.length;
+    }
+    this.capacity = capacity;
+    if (isSame) return;
+    const isFast = (lane: Lane) => lane.isTyped && !lane.values;
+    this.#floats = this.#lanes.filter((lane) => isFast(lane) && isFloat(lane.column));
+    this.#integers = this.#lanes.filter((lane) => isFast(lane) && !isFloat(lane.column));
+    this.#rest = this.#lanes.filter((lane) => !isFast(lane));
+  }
+
+  has(id: unknown): id is number {
+    return typeof id === "number" && id >>> 0 === id && id < this.capacity;
+  }
+
+  /** Copies an entity out, as a row's `gather` does. */
+  readonly gather = (id: unknown, numbers: Float64Array, others: unknown[]): boolean => {
+    if (!this.has(id)) return false;
+    const floats = this.#floats, integers = this.#integers, rest = this.#rest;
+    for (let i = 0; i < floats.length; i++) numbers[floats[i].at] = floats[i].column[id];
+    for (let i = 0; i < integers.length; i++) numbers[integers[i].at] = integers[i].column[id];
+    for (let i = 0; i < rest.length; i++) if (!read(rest[i], id, numbers, others)) return false;
+    return true;
+  };
+
+  /** Copies an entity in. Returns false if an integer column cannot hold its value. */
+  scatter(id: number, numbers: Float64Array, others: unknown[]): boolean {
+    const floats = this.#floats, integers = this.#integers, rest = this.#rest;
+    let fits = true;
+    for (let i = 0; i < floats.length; i++) floats[i].column[id] = numbers[floats[i].at];
+    for (let i = 0; i < integers.length; i++) {
+      const { column, at } = integers[i], old = column[id];
+      column[id] = numbers[at];
+      if (column[id] !== numbers[at]) column[id] = old, fits = false;
+    }
+    for (let i = 0; i < rest.length; i++) fits = write(rest[i], id, numbers, others) && fits;
+    return fits;
+  }
+
+  /** Why `has` refuses an id. */
+  explainId(id: unknown): string {
+    if (typeof id !== "number" || id >>> 0 !== id || id > MAX_ID) {
+      return `its id must be a whole number from 0 to ${MAX_ID}, not ${String(id)}`;
+    }
+    const short = this.#lanes.find(({ isTyped, column }) => isTyped && id >= column.length)!;
+    return `the column ${
+      this.#nameOf(short)
+    } has length ${short.column.length}, too short for id ${id}. Make it longer`;
+  }
+
+  /** Why `scatter` refused a row. */
+  explainMisfit(id: number, numbers: Float64Array): string {
+    const lane = this.#lanes.find((lane) => lane.isTyped && !write(lane, id, numbers, []))!;
+    const kind = lane.column.constructor.name;
+    return `the ${kind} of ${this.#nameOf(lane)} cannot hold ${cellOf(lane, numbers)}. Use a wider array`;
+  }
+
+  /** The entity as an object. Throws a `PackError` for a cell that is no value of its field's kind. */
+  objectOf(id: number): unknown {
+    const numbers = new Float64Array(this.row.numberCount), others: unknown[] = [];
+    const lane = this.#lanes.find((lane) => !read(lane, id, numbers, others));
+    if (!lane) return this.row.scatter(numbers, others);
+    const expected = !lane.values
+      ? "a number"
+      : lane.isTyped && !lane.isLiteral
+      ? `an index below ${lane.values.length}`
+      : "one of the type's values";
+    const cell = lane.column[id], shown = typeof cell === "string" ? JSON.stringify(cell) : String(cell);
+    throw new PackError(`expected ${expected}, got ${shown}. Change the column or the type.`, lane.path);
+  }
+
+  #bind(lane: Lane, column: unknown): void {
+    const isTyped = !lane.isOther && ArrayBuffer.isView(column) && "length" in column &&
+      !(column instanceof BigInt64Array || column instanceof BigUint64Array);
+    if (!isTyped && !Array.isArray(column)) {
+      const expected = lane.isOther ? "a plain array" : "a typed array of numbers, or a plain array";
+      const found = column === undefined ? "nothing" : {}.toString.call(column);
+      throw new TypeError(`Cannot use the column ${this.#nameOf(lane)}: expected ${expected}, got ${found}`);
+    }
+    lane.column = column as Column<unknown>;
+    lane.isTyped = isTyped;
+  }
+
+  #nameOf({ path }: Lane): string {
+    return JSON.stringify((this.name ? [this.name, ...path] : path).join("."));
+  }
+}
+
+function isFloat(column: Column<unknown>): boolean {
+  return column instanceof Float32Array || column instanceof Float64Array;
+}
+
+function read(lane: Lane, id: number, numbers: Float64Array, others: unknown[]): boolean {
+  const { at, values, indices } = lane, cell = lane.column[id];
+  if (lane.isOther) return (others[at] = cell, true);
+  if (!values) return typeof cell === "number" && (numbers[at] = cell, true);
+  if (lane.isTyped && !lane.isLiteral) return (numbers[at] = cell) >>> 0 === cell && cell < values.length;
+  return (numbers[at] = indices!.get(cell) ?? -1) >= 0;
+}
+
+function cellOf({ at, values, isTyped, isLiteral }: Lane, numbers: Float64Array): unknown {
+  return values && (isLiteral || !isTyped) ? values[numbers[at]] : numbers[at];
+}
+
+function write(lane: Lane, id: number, numbers: Float64Array, others: unknown[]): boolean {
+  const { column } = lane, old = column[id], cell = column[id] = lane.isOther ? others[lane.at] : cellOf(lane, numbers);
+  if (!lane.isTyped || column[id] === cell || isFloat(column)) return true;
+  column[id] = old;
+  return false;
+}
