@@ -10,6 +10,8 @@ export interface Access {
   gather(value: unknown, numbers: Float64Array, others: unknown[]): boolean;
   /** The reverse. Fills `into` and its nested structs and vectors where they are objects, and otherwise creates them. */
   scatter(numbers: Float64Array, others: unknown[], into?: unknown): unknown;
+  /** If present, a quick test that two values hold the very same numbers and others. It checks nothing else. */
+  same?(a: unknown, b: unknown): boolean;
 }
 
 /** A part of a row, with what generated code needs to inline it. */

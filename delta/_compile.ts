@@ -3,6 +3,8 @@ import { getKey, isInherited, setField } from "./_keys.ts";
 import type { Key } from "./_shape.ts";
 
 let evalForbidden = false;
+/** Makes each source differ, or an engine would reuse the function of another, with what it learnt of other objects. */
+let serial = 0;
 
 /**
  * Property access with the keys written out, which engines run several times faster than `value[key]` in a loop.
@@ -12,8 +14,8 @@ export function compileAccess(part: Part): Access {
   // One attempt is enough: a page reports each one as a violation of its policy.
   if (part.branch && !evalForbidden) {
     try {
-      const { source, constants } = generate(part.branch);
-      return new Function("c", "get", "set", source)(constants, getKey, setField);
+      const { source, constants } = generate(part);
+      return new Function("c", "get", "set", `${source}//${serial++}`)(constants, getKey, setField);
     } catch (error) {
       if (!(error instanceof EvalError)) throw error;
       evalForbidden = true;
@@ -23,7 +25,8 @@ export function compileAccess(part: Part): Access {
 }
 
 /** In the source, `v` is the value, `n` the numbers and `o` the others. Each struct or vector has a function to scatter. */
-function generate(root: Branch): { source: string; constants: unknown[] } {
+function generate(part: Part): { source: string; constants: unknown[] } {
+  const root = part.branch!;
   const constants: unknown[] = [];
   let declarations = "", functions = 0;
 
@@ -47,7 +50,7 @@ function generate(root: Branch): { source: string; constants: unknown[] } {
     return `if((n[${at}]=${constant(indices)}.get(${v})??-1)<0)return false`;
   }
 
-  /** Declares the function that makes or fills a branch, and returns its name. */
+  /** Declares the functions that make and fill a branch, and returns their number. */
   function scatterBranch(branch: Branch): string {
     const { keys, parts, isArray, create } = branch;
     let literal = "", afterLiteral = "", fill = "";
@@ -55,34 +58,44 @@ function generate(root: Branch): { source: string; constants: unknown[] } {
       const key = JSON.stringify(keys[i]), inherited = isInherited(keys[i]), current = field("v", keys[i]);
       const store = (value: string) => inherited ? `set(v,${key},${value});` : `${current}=${value};`;
       const inner = part.branch && scatterBranch(part.branch);
-      const made = inner ? inner + "(n,o)" : scatterLeaf(part);
+      const made = inner ? `m${inner}(n,o)` : scatterLeaf(part, isArray);
       if (part.optional && !isArray) {
         const ifPresent = `if(${made}!==undefined)${store(made)}`;
         afterLiteral += ifPresent;
         fill += `${ifPresent}else if(${key} in v)delete v[${key}];`;
       } else {
         literal += `${isArray ? "" : inherited ? `[${key}]:` : key + ":"}${made},`;
-        fill += inner ? `x=${current};y=${inner}(n,o,x);if(x!==y)${store("y")}` : store(made);
+        fill += inner ? `x=${current};y=s${inner}(n,o,x);if(x!==y)${store("y")}` : store(made);
       }
     });
-    const make = isArray
-      ? `return[${literal}]`
-      : create
-      ? `v=${constant(create)}()`
-      : `v={${literal}};${afterLiteral}return v`;
-    declarations += `const s${++functions}=(n,o,v)=>{let x,y;if(${wrongKind(branch, "v")}){${make}}${fill}return v};`;
-    return "s" + functions;
+    const id = functions++;
+    const make = create && !isArray
+      ? `return f${id}(n,o,${constant(create)}())`
+      : `const v=${isArray ? `[${literal}]` : `{${literal}}`};${afterLiteral}return v`;
+    // Making and filling are apart, so that an engine spends no time on the one that is not used.
+    declarations += `const m${id}=(n,o)=>{let x,y;${make}},f${id}=(n,o,v)=>{let x,y;${fill}return v},` +
+      `s${id}=(n,o,v)=>${wrongKind(branch, "v")}?m${id}(n,o):f${id}(n,o,v);`;
+    return `${id}`;
   }
 
-  function scatterLeaf({ at, indices, other }: Part): string {
+  function scatterLeaf({ at, indices, other }: Part, inArray: boolean): string {
     if (other) return `o[${at}]`;
     if (indices) return isBoolean(indices) ? `n[${at}]===1` : `${constant([...indices.keys()])}[n[${at}]|0]`;
     // Before it optimizes, V8 boxes even whole numbers that it reads from a Float64Array. A field that has only seen
     // boxes then throws the optimized code away at each whole number, for ever.
-    return `(Object.is(x=n[${at}],y=x|0)?y:x)`;
+    return inArray ? `n[${at}]` : `((y=(x=n[${at}])|0)===x&&(y||1/x>0)?y:x)`;
   }
 
-  const access = `{gather(v,n,o){${gatherBranch(root, "v")}return true},scatter:${scatterBranch(root)}}`;
+  function compare({ branch }: Part, v: string, w: string): string {
+    if (!branch) return `if(${v}!==${w}||${v}===0&&1/${v}!==1/${w})return false`;
+    return `if(${wrongKind(branch, v)}||${wrongKind(branch, w)})return false;` +
+      branch.keys.map((key, i) =>
+        `{const ${v}v=${field(v, key)},${w}w=${field(w, key)};${compare(branch.parts[i], v + "v", w + "w")}}`
+      ).join("");
+  }
+
+  const same = root.accepts ? "" : `same(v,w){${compare(part, "v", "w")}return true},`;
+  const access = `{${same}gather(v,n,o){${gatherBranch(root, "v")}return true},scatter:s${scatterBranch(root)}}`;
   return { source: `"use strict";${declarations}return${access}`, constants };
 }
 

@@ -1,7 +1,7 @@
 import type { Codec } from "./_codec.ts";
 import type { Context } from "./_context.ts";
-import { refuse } from "./_errors.ts";
-import { eachItem } from "./_items.ts";
+import { refuseAt } from "./_errors.ts";
+import { eachItem, nameOf } from "./_items.ts";
 import { withScratch } from "./_scratch.ts";
 
 /** Orders keys, and is identical for those that are the same on the wire. Those of one type are all of one kind. */
@@ -40,25 +40,38 @@ export function packedText(codec: Codec, value: unknown, context: Context): stri
   });
 }
 
-/** Refuses keys that do not fit, or that are one key on the wire. */
-export function sortEntries(codec: Codec, keys: unknown[], values: unknown[], context: Context): Entries {
-  let ids = keys as Identity[];
+/** A collection's keys as it holds them, and sorted. */
+export interface Ordering {
+  held: unknown[];
+  ids: Identity[];
+  keys: unknown[];
+  /** The index in `held` of each of `keys`, unless they are in the same order. */
+  order?: number[];
+}
+
+/** Refuses keys that are one key on the wire. */
+export function sortKeys(codec: Codec, held: unknown[], context: Context): Ordering {
   // A number is its own identity, and is checked if it is sent.
-  if (!codec.sortable || !keys.every((key) => typeof key === "number")) {
-    ids = [];
-    eachItem(0, keys.length, (i) => ids.push(identityOf(codec, keys[i], context)), keys);
+  let sorted = codec.sortable ? 0 : -1;
+  while (typeof held[sorted] === "number" && !(sorted && (held[sorted - 1] as number) >= (held[sorted] as number))) {
+    sorted++;
   }
-  let sorted = 1;
-  while (sorted < ids.length && ids[sorted - 1] < ids[sorted]) sorted++;
-  if (sorted >= ids.length) return { ids, keys, values };
-  const order = keys.map((_, i) => i).sort((a, b) => ids[a] < ids[b] ? -1 : 1);
-  const entries = {
-    ids: order.map((i) => ids[i]),
-    keys: order.map((i) => keys[i]),
-    values: order.map((i) => values[i]),
-  };
-  eachItem(1, keys.length, (i) => {
-    if (entries.ids[i] === entries.ids[i - 1]) refuse(entries.keys[i], "keys that differ on the wire", "Remove one");
-  }, entries.keys);
-  return entries;
+  if (sorted === held.length) return { held, ids: held as number[], keys: held, order: undefined };
+
+  const all: Identity[] = [];
+  eachItem(0, held.length, (i) => all.push(identityOf(codec, held[i], context)), held);
+  const order = held.map((_, i) => i).sort((a, b) => all[a] < all[b] ? -1 : 1);
+  const ids = order.map((i) => all[i]), keys = order.map((i) => held[i]);
+  const twin = ids.findIndex((id, i) => id === ids[i + 1]);
+  if (twin >= 0) {
+    refuseAt(nameOf(keys, twin), keys[twin], "a key that differs from the others on the wire", "Remove one");
+  }
+  return { held, ids, keys, order };
+}
+
+export function sameItems(a: unknown[], b: unknown[]): boolean {
+  if (a === b) return true;
+  let i = 0;
+  while (i < a.length && a[i] === b[i]) i++;
+  return i === a.length && i === b.length;
 }

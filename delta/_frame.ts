@@ -38,6 +38,8 @@ export class Frame {
   readonly #fields: NumericField[] = [];
   /** Where each field's numbers start, and then where the last one's end. */
   readonly #starts: Int32Array;
+  /** The field of each number. */
+  readonly #owners: Int32Array;
   /** Four entries a field: its scale or NaN, what rounds its product, and its smallest and largest code. */
   readonly #grids: Float64Array;
   /** For each number of a field that changed, its step as the model takes it. */
@@ -75,6 +77,8 @@ export class Frame {
     this.#codes = new Float64Array(codeEnd);
     this.#oldCodes = this.#codes.slice();
     this.#steps = new Int32Array(this.numbers.length);
+    this.#owners = this.#steps.slice();
+    starts.forEach((start, field) => this.#owners.fill(field, start, starts[field + 1]));
     this.#masks = new Int32Array(Math.ceil(numerics.length / GROUP));
     this.#flagged = flagged;
     this.#differs = composite ? 0 : 1;
@@ -109,35 +113,32 @@ export class Frame {
   /** 1 if any field changed, 0 if none did, and -1 if one that moved does not fit. Prepares for `diff`. */
   compare(): number {
     const { numbers, oldNumbers } = this;
-    const starts = this.#starts, grids = this.#grids, steps = this.#steps;
-    const count = starts.length - 1, differs = this.#differs;
+    const starts = this.#starts, grids = this.#grids, steps = this.#steps, masks = this.#masks;
+    const skipsIdle = this.#differs > 0;
     let changed = 0;
-    for (let field = 0, end = 0, mask = 0; field < count; field++) {
-      const at = end;
-      end = starts[field + 1];
-      let i = at;
-      while (i < end && Object.is(numbers[i], oldNumbers[i])) i++;
-      if (i < end || !differs) {
-        const scale = grids[field * 4], rounder = grids[field * 4 + 1];
-        const min = grids[field * 4 + 2], max = grids[field * 4 + 3];
-        let any = scale > 0 ? 0 : NO_STEP;
-        for (i = at; i < end && any >= 0; i++) {
-          const to = numbers[i] * scale + rounder - rounder, from = oldNumbers[i] * scale + rounder - rounder;
-          const step = to - from;
-          const fits = to >= min && to <= max && from >= min && from <= max && Math.floor(to) === to;
-          any |= steps[i] = fits && Math.abs(step) <= MAX_STEP && (step | 0) === step ? zigzag(step) : NO_STEP;
-        }
-        if (any < 0) {
-          steps[at] = NO_STEP;
-          any = this.#compareCodes(field);
-          if (any < 0) return -1;
-        }
-        if (any) mask |= (changed = 1) << (field & GROUP - 1);
+    for (let i = 0; i < masks.length; i++) masks[i] = 0;
+    for (let i = 0; i < numbers.length;) {
+      if (Object.is(numbers[i], oldNumbers[i]) && skipsIdle) {
+        i++;
+        continue;
       }
-      if ((field & GROUP - 1) === GROUP - 1 || field === count - 1) {
-        this.#masks[field >> 4] = mask;
-        mask = 0;
+      const field = this.#owners[i], at = starts[field], end = starts[field + 1];
+      const scale = grids[field * 4], rounder = grids[field * 4 + 1];
+      const min = grids[field * 4 + 2], max = grids[field * 4 + 3];
+      let any = scale > 0 ? 0 : NO_STEP;
+      for (i = at; i < end && any >= 0; i++) {
+        const to = numbers[i] * scale + rounder - rounder, from = oldNumbers[i] * scale + rounder - rounder;
+        const step = to - from;
+        const fits = to >= min && to <= max && from >= min && from <= max && Math.floor(to) === to;
+        any |= steps[i] = fits && Math.abs(step) <= MAX_STEP && (step | 0) === step ? zigzag(step) : NO_STEP;
       }
+      if (any < 0) {
+        steps[at] = NO_STEP;
+        any = this.#compareCodes(field);
+        if (any < 0) return -1;
+      }
+      if (any) masks[field >> 4] |= (changed = 1) << (field & GROUP - 1);
+      i = end;
     }
     return changed;
   }

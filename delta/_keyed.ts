@@ -2,7 +2,7 @@ import type { BitReader, BitWriter } from "@tickpack/bitstream";
 import { type Codec, isConstant } from "./_codec.ts";
 import type { Context } from "./_context.ts";
 import { readCount, writeCount } from "./_count.ts";
-import { type Entries, identityOf, sortEntries } from "./_entries.ts";
+import { type Entries, identityOf, type Ordering, sameItems, sortKeys } from "./_entries.ts";
 import { refuse, refuseBytes, whileDecoding } from "./_errors.ts";
 import { eachItem, equalItems, padItem, readChanges, skipPadding, writeChanges } from "./_items.ts";
 import { checkLength, readLength, spend } from "./_limits.ts";
@@ -30,11 +30,13 @@ export function keyedCodec<T>(
   const chained = key.sortable && key.numeric;
   const hasChanges = !isConstant(element);
 
-  function entriesOf(value: T, context: Context): Entries {
+  /** The keys are most often those of the baseline, `like`, which are sorted already. */
+  function entriesOf(value: T, context: Context, like?: Ordering): Entries & Ordering {
     if (!collection.is(value)) refuse(value, collection.name);
-    const keys = collection.keys(value);
-    checkLength(keys.length, maxLength);
-    return sortEntries(key, keys, collection.values(value), context);
+    const held = collection.keys(value), values = collection.values(value);
+    checkLength(held.length, maxLength);
+    const { ids, keys, order } = like && sameItems(like.held, held) ? like : sortKeys(key, held, context);
+    return { held, ids, keys, order, values: order ? order.map((i) => values[i]) : values };
   }
 
   function writeEntries(writer: BitWriter, { keys, values }: Omit<Entries, "ids">, context: Context): void {
@@ -113,9 +115,9 @@ export function keyedCodec<T>(
       return collection.make(keys, values);
     },
     diff(writer, old, value, context, skipped) {
-      const before = entriesOf(old, context), after = entriesOf(value, context);
+      const before = entriesOf(old, context), after = entriesOf(value, context, before);
       const start = writer.bitLength;
-      let changed = !sameKeys(before, after);
+      let changed = !sameItems(before.ids, after.ids);
       writeCount(writer, skipped);
       writer.writeBool(changed);
       const olds = changed ? writeMembers(writer, before, after, context) : before.values;
@@ -130,8 +132,9 @@ export function keyedCodec<T>(
       return collection.make(keys, values);
     },
     equals(a, b, context) {
-      const before = entriesOf(a, context), after = entriesOf(b, context);
-      return sameKeys(before, after) && equalItems([element], before.values, after.values, context, after.keys);
+      const before = entriesOf(a, context), after = entriesOf(b, context, before);
+      return sameItems(before.ids, after.ids) &&
+        equalItems([element], before.values, after.values, context, after.keys);
     },
     snap(value, context) {
       const { keys, values } = entriesOf(value, context);
@@ -151,10 +154,6 @@ export function keyedCodec<T>(
       }
     }),
   };
-}
-
-function sameKeys(a: Entries, b: Entries): boolean {
-  return a.ids.length === b.ids.length && a.ids.every((id, i) => id === b.ids[i]);
 }
 
 function refuseKeys(reader: BitReader): never {

@@ -51,8 +51,8 @@ export function buildRow(root: AnyType, opens: (field: AnyType) => boolean): Row
     return shape.values ? enumPart(numberCount++, shape.values) : numberPart(numberCount++);
   }
 
-  const { gather, scatter } = compileAccess(partOf(root, []));
-  return { slots, numberCount, otherCount, gather, scatter };
+  const { gather, scatter, same } = compileAccess(partOf(root, []));
+  return { slots, numberCount, otherCount, gather, scatter, same };
 }
 
 function branch(shape: StructShape | NumericShape, parts: Part[]): Part {

@@ -24,6 +24,8 @@ export function rowCodec<T>(
   // These three describe the other fields.
   const keys: Key[] = [], codecs: Codec[] = [], constant: boolean[] = [];
   let row: Row;
+  /** Decoded values are laid out unlike the game's own, and access is fastest where it meets one layout. */
+  let received: Row | undefined;
   let spare: Frame | undefined;
 
   function newFrame(): Frame {
@@ -88,6 +90,8 @@ export function rowCodec<T>(
       return build(frame);
     },
     diff(writer, old, value, context, skipped) {
+      // An entry after an idle one is likely idle too.
+      if (skipped && row?.same?.(old, value)) return false;
       const frame = take();
       const { oldOthers, others } = frame;
       let changed = compare(frame, old, value);
@@ -114,7 +118,9 @@ export function rowCodec<T>(
     patch(reader, old, context) {
       const frame = take();
       const { others } = frame;
-      if (!row.gather(old, frame.numbers, others) || !frame.patch(reader, context.model)) explain(old);
+      if (!(received ??= makeRow()).gather(old, frame.numbers, others) || !frame.patch(reader, context.model)) {
+        explain(old);
+      }
       for (let i = 0; i < others.length; i++) {
         try {
           if (!constant[i] && reader.readBool()) others[i] = codecs[i].patch(reader, others[i], context);

@@ -18,7 +18,7 @@ export function structType<T>(shape: StructShape, composite = false, reject?: (v
   const { keys, types, accepts } = shape;
   const codecs = types.map(codecOf);
   let row: Row | undefined;
-  const rowOfFields = () => row ??= buildRow(type, (field) => !!codecOf(field).numeric);
+  const makeRow = () => buildRow(type, (field) => !!codecOf(field).numeric);
 
   function explain(value: unknown): never {
     const layout = layoutOf(shape);
@@ -36,11 +36,11 @@ export function structType<T>(shape: StructShape, composite = false, reject?: (v
   }
 
   const codec: StructCodec<T> = {
-    ...rowCodec<T>(shape, rowOfFields, explain, composite),
+    ...rowCodec<T>(shape, makeRow, explain, composite),
     composite,
     describe: () => ["struct", composite, keys, ...codecs],
     initial() {
-      const { slots, numberCount, scatter } = rowOfFields();
+      const { slots, numberCount, scatter } = row ??= makeRow();
       const numbers = new Float64Array(numberCount);
       const others: unknown[] = [];
       slots.forEach(({ at }, i) => {
