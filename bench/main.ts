@@ -24,10 +24,10 @@ const args = process.argv.slice(2);
 const chosen = args.length > 0 ? args : suites;
 const traces = args.filter((arg) => !suites.includes(arg)).map(loadOrExit);
 
-if (chosen.includes("compare") || traces.length > 0) {
+if (chosen.includes("compare") || traces.length > 0 && !chosen.includes("ecs")) {
   const { compare } = await import("./compare/compare.ts");
   await compare(traces.length > 0 ? traces : WORLDS.map((world) => simulate(world)));
 }
 const timed = modules.filter((name) => chosen.includes(name));
-for (const name of timed) await (await import(import.meta.resolve(`./${name}.ts`))).register();
+for (const name of timed) await (await import(import.meta.resolve(`./${name}.ts`))).register(traces);
 if (timed.length > 0) await run({ throw: true });

@@ -78,7 +78,7 @@ export class History extends Observer<Timeline> {
     for (const timeline of this.#gone) {
       if (timeline.goneAt > horizon) break;
       this.#gone.delete(timeline);
-      timeline.owner?.members!.delete(timeline);
+      timeline.owner?.members?.delete(timeline);
       if (timeline.copy) this.stranded.push(timeline);
     }
   }

@@ -98,6 +98,13 @@ export function inRecursiveTypes(): void {
   new SnapshotEvents(new SnapshotReceiver(Nest)).onAdd("*", (nest) => is<Nest>()(nest));
 }
 
+type Quad = { size: number; a?: Quad; b?: Quad; c?: Quad; d?: Quad; near: Quad[]; far: Map<number, Quad> };
+type Json = null | number | string | Json[] | { [key: string]: Json };
+
+export function inTypesThatRecurOften(type: t.Type<{ quad: Quad; json: Json }>): void {
+  new SnapshotEvents(new SnapshotReceiver(type)).onChange("quad.far.far.size", (size) => is<number>()(size));
+}
+
 export function inUnknownTypes(type: t.AnyType): void {
   const receiver = new SnapshotReceiver(type);
   new SnapshotEvents(receiver).onChange("any.path", (value, previous) => value.x + previous.x);

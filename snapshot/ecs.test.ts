@@ -103,12 +103,12 @@ test("a capture that fails names the path and the entity, and loses nothing", ()
     ]
   ) {
     const columns = {}, ids = [], state = {}, { send, receiver } = pair(World);
-    function fill(n) {
+    const fill = (n) => {
       Object.assign(columns, newColumns(3));
       ids.splice(0, 9, 1, 2);
       for (const id of ids) put(columns, id, unit(n));
       state.round = 0;
-    }
+    };
     fill(1);
     state.units = fromColumns(Units, columns, () => ids);
     send(state);

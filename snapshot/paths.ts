@@ -14,29 +14,35 @@ export type MemberOf<T> = T extends readonly (infer Element)[] ? number extends 
  * Every field of a world, as `{ path, value, owner, key }`. The path leaves out the keys of maps and lists, and
  * `owner` and `key` are those of the innermost entity.
  */
-export type FieldsOf<T, Path extends string = "", Owner = T, Key = undefined, Depth extends 0[] = []> =
-  Depth["length"] extends 7 ? never
-    : { path: Path; value: T; owner: Owner; key: Key } | FieldsInside<T, Path, Owner, Key, [...Depth, 0]>;
+export type FieldsOf<T, Path extends string = "", Owner = T, Key = undefined, Trail extends unknown[] = []> =
+  | { path: Path; value: T; owner: Owner; key: Key }
+  | FieldsInside<T, Path, Owner, Key, Trail>;
 
 /** The fields of {@link FieldsOf} that lie inside a value. Where the value may lack one, it may be undefined. */
-export type FieldsInside<T, Path extends string, Owner, Key, Depth extends 0[], Whole = T> = T extends
-  ArrayBufferView | ReadonlySet<unknown> | Date | ((...args: never[]) => unknown) ? never
+export type FieldsInside<T, Path extends string, Owner, Key, Trail extends unknown[], Whole = T> = "8" extends
+  keyof Trail ? never
+  : T extends ArrayBufferView | ReadonlySet<unknown> | Date | ((...args: never[]) => unknown) ? never
   : [MemberOf<T>] extends [never] ? T extends object ? {
         [K in keyof T & string]: K extends (T extends readonly unknown[] ? `${number}` : string)
           ? T[K] extends (...args: never[]) => unknown ? never
-          : FieldsOf<ValueAt<Whole, K>, JoinPath<Path, K>, Owner, Key, Depth>
+          : FieldsOf<ValueAt<Whole, K>, JoinPath<Path, K>, Owner, Key, Deeper<Trail, Whole>>
           : never;
       }[keyof T & string]
     : never
-  : FieldsOfEntry<MemberOf<T>[1], Path, MemberOf<T>[0], Depth>;
+  : FieldsOfEntry<MemberOf<T>[1], Path, MemberOf<T>[0], Trail>;
+
+/** The types on the way to a field, of which there may be 9. One that recurs counts as 4, or paths would multiply. */
+export type Deeper<Trail extends unknown[], T> = [NonNullable<T>] extends [Trail[number]]
+  ? [...Trail, never, never, never, never]
+  : [...Trail, NonNullable<T>];
 
 /** The value under a key, and undefined for each member of a union that lacks it. */
 export type ValueAt<T, Key extends string> = T extends unknown ? Key extends keyof T ? T[Key] : undefined : never;
 
 /** The fields of {@link FieldsOf} that lie in an entry of a map or list. One that is itself either is named `*`. */
-export type FieldsOfEntry<T, Path extends string, Key, Depth extends 0[]> = [MemberOf<T>] extends [never]
-  ? FieldsInside<T, Path, T, Key, Depth>
-  : FieldsOf<T, JoinPath<Path, "*">, T, Key, Depth>;
+export type FieldsOfEntry<T, Path extends string, Key, Trail extends unknown[]> = [MemberOf<T>] extends [never]
+  ? FieldsInside<T, Path, T, Key, Trail>
+  : FieldsOf<T, JoinPath<Path, "*">, T, Key, Deeper<Trail, T>>;
 
 /** The path of every field of a world, or any path if the world's type is not known. */
 export type PathOf<T> = unknown extends T ? string

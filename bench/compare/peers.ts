@@ -4,12 +4,12 @@ import { createSoADeserializer, createSoASerializer, str } from "bitecs/serializ
 import { Packr } from "msgpackr";
 import type { Entity } from "../traces/trace.ts";
 import type { Codec } from "./codec.ts";
-import { auditCells, type Cell, columnsOf } from "./columns.ts";
+import { auditCells, type Cell, type Column, columnsOf } from "./columns.ts";
 
-const BUFFER_BYTES = 1 << 24;
+export const BUFFER_BYTES = 1 << 24;
 
 /** Splits a row, as both libraries limit how many fields one structure has. */
-function split<T>(row: readonly T[], size: number): Record<string, T>[] {
+export function split<T>(row: readonly T[], size: number): Record<string, T>[] {
   const named = row.map((item, column) => [`c${column}`, item] as const);
   const length = Math.ceil(row.length / size);
   return Array.from({ length }, (_, part) => Object.fromEntries(named.slice(part * size, (part + 1) * size)));
@@ -62,6 +62,10 @@ export const colyseus: Codec = (trace) => {
 
 const ARRAYS = { int8: Int8Array, int16: Int16Array, int32: Int32Array, float64: Float64Array, boolean: Uint8Array };
 
+export function bitecsArrays(columns: readonly Column[], size: number) {
+  return columns.map(({ storage }) => storage === "string" ? str([]) : new ARRAYS[storage](size));
+}
+
 /** bitECS: a diff of component arrays. Spawns and removals take a second stream, which is not counted. */
 export const bitecs: Codec = (trace) => {
   const columns = columnsOf(trace);
@@ -70,11 +74,10 @@ export const bitecs: Codec = (trace) => {
   const queries = trace.frames.map((frame) => frame.map(({ id }) => slots.get(id)!));
   const statements = columns.map(({ source }, i) => `arrays[${i}][slot] = ${source}`);
   const assign = new Function("arrays", "slot", "entity", statements.join(";"));
-  const newArrays = () => columns.map(({ storage }) => storage === "string" ? str([]) : new ARRAYS[storage](ids.size));
   const buffer = new ArrayBuffer(BUFFER_BYTES);
 
   return () => {
-    const sent = newArrays(), received = newArrays();
+    const sent = bitecsArrays(columns, ids.size), received = bitecsArrays(columns, ids.size);
     const serialize = createSoASerializer(split(sent, 32), { diff: true, buffer });
     const deserialize = createSoADeserializer(split(received, 32), { diff: true });
     return {

@@ -22,10 +22,14 @@ function quantizedType({ type, precision }: Field): t.Type<Value> {
   return t[type]();
 }
 
-/** The type that a game with this trace's entities would declare. */
-export function worldType({ fields }: Trace): t.Type<State> {
+/** The map that a game with this trace's entities would declare. */
+export function mapType({ fields }: Trace): t.Type<State["entities"]> {
   const entity = Object.entries(fields).map(([key, field]) => [key, quantizedType(field)] as const);
-  return t.object({ entities: t.map(t.int(), t.object(Object.fromEntries(entity))) });
+  return t.map(t.int(), t.object(Object.fromEntries(entity)));
+}
+
+export function worldType(trace: Trace): t.Type<State> {
+  return t.object({ entities: mapType(trace) });
 }
 
 function prepare(trace: Trace): { type: t.Type<State>; states: State[] } {
