@@ -1,3 +1,4 @@
+import type { MapShape } from "@tickpack/delta/shape";
 import type { Display, Node, Watcher } from "./_display.ts";
 import type { Blobs } from "./_frame.ts";
 import type { Branch, Layout } from "./_layout.ts";
@@ -23,7 +24,7 @@ export class ColumnWriter implements Watcher {
 
   constructor(readonly display: Display, branch: Branch, columns: unknown, readonly options: ColumnOptions<unknown>) {
     this.#layout = branch.layouts[0];
-    this.#table = new Table(this.#layout.row, columns, branch.name);
+    this.#table = new Table((branch.shape as MapShape).element, columns, branch.name);
     this.#outbox = new Outbox(options.onError);
   }
 

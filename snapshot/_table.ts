@@ -1,9 +1,11 @@
-import { PackError } from "@tickpack/delta";
-import { getKey, type Key, type Row } from "@tickpack/delta/shape";
+import { literal, PackError } from "@tickpack/delta";
+import { type AnyType, getKey, type Key, type Row, rowOf } from "@tickpack/delta/shape";
 import type { Column } from "./columns.ts";
 
 /** The ids that an array can have. */
 const MAX_ID = 2 ** 32 - 2;
+
+const NO_NUMBERS = /* @__PURE__ */ new Float64Array(0);
 
 /** One column, and where its value stands in a row's numbers or others. */
 class Lane {
@@ -31,14 +33,20 @@ class Lane {
 export class Table {
   /** Every typed column has room for the ids below this. */
   capacity = 0;
+  readonly row: Row;
   readonly #lanes: Lane[];
+  /** Gathers the columns themselves, in the order of the lanes, with the speed of generated code. */
+  readonly #finder: Row;
+  readonly #found: unknown[] = [];
   /** The lanes by how they are copied. An engine is fast only where a loop meets few kinds of array. */
   #floats: Lane[] = [];
   #integers: Lane[] = [];
   #rest: Lane[] = [];
 
-  constructor(readonly row: Row, readonly columns: unknown, public name = "") {
-    this.#lanes = row.slots.flatMap(({ type: { shape }, path, at }) => {
+  constructor(entity: AnyType, readonly columns: unknown, public name = "") {
+    this.row = rowOf(entity);
+    this.#finder = rowOf(nestOf(entity, literal(null)));
+    this.#lanes = this.row.slots.flatMap(({ type: { shape }, path, at }) => {
       if (shape.kind !== "numeric") return new Lane(path, at, true);
       return shape.parts?.map((part, i) => new Lane([...path, part], at + i, false)) ??
         new Lane(path, at, false, shape.values);
@@ -48,20 +56,17 @@ export class Table {
 
   /** Looks the columns up again, as a game grows one by replacing it. Throws if one is missing. */
   refresh(): void {
-    let isSame = this.capacity > 0, capacity = MAX_ID + 1;
-    this.capacity = 0;
-    for (const lane of this.#lanes) {
-      let column = this.columns;
-      for (const key of lane.path) column = typeof column === "object" && column ? getKey(column, key) : undefined;
-      if (column !== lane.column) this.#bind(lane, column), isSame = false;
-      if (lane.isTyped && lane.column.length < capacity) capacity = lane.column.length;
+    const lanes = this.#lanes, found = this.#found;
+    let same = 0;
+    if (this.capacity && this.#finder.gather(this.columns, NO_NUMBERS, found)) {
+      while (same < lanes.length && found[same] === lanes[same].column) same++;
     }
+    this.capacity = 0;
+    if (same < lanes.length) this.#bindAll();
+    // A view of a resizable buffer changes its length in place.
+    let capacity = MAX_ID + 1;
+    for (const { isTyped, column } of lanes) if (isTyped && column.length < capacity) capacity = column.length;
     this.capacity = capacity;
-    if (isSame) return;
-    const isFast = (lane: Lane) => lane.isTyped && !lane.values;
-    this.#floats = this.#lanes.filter((lane) => isFast(lane) && isFloat(lane.column));
-    this.#integers = this.#lanes.filter((lane) => isFast(lane) && !isFloat(lane.column));
-    this.#rest = this.#lanes.filter((lane) => !isFast(lane));
   }
 
   has(id: unknown): id is number {
@@ -124,7 +129,17 @@ export class Table {
     throw new PackError(`expected ${expected}, got ${shown}. Change the column or the type.`, lane.path);
   }
 
-  #bind(lane: Lane, column: unknown): void {
+  #bindAll(): void {
+    for (const lane of this.#lanes) this.#bind(lane);
+    const isFast = (lane: Lane) => lane.isTyped && !lane.values;
+    this.#floats = this.#lanes.filter((lane) => isFast(lane) && isFloat(lane.column));
+    this.#integers = this.#lanes.filter((lane) => isFast(lane) && !isFloat(lane.column));
+    this.#rest = this.#lanes.filter((lane) => !isFast(lane));
+  }
+
+  #bind(lane: Lane): void {
+    let column = this.columns;
+    for (const key of lane.path) column = typeof column === "object" && column ? getKey(column, key) : undefined;
     const isTyped = !lane.isOther && ArrayBuffer.isView(column) && "length" in column &&
       !(column instanceof BigInt64Array || column instanceof BigUint64Array);
     if (!isTyped && !Array.isArray(column)) {
@@ -139,6 +154,13 @@ export class Table {
   #nameOf({ path }: Lane): string {
     return JSON.stringify((this.name ? [this.name, ...path] : path).join("."));
   }
+}
+
+/** Enough of a type for `rowOf`: the entity's nesting, with `leaf` in the place of each column. */
+function nestOf({ shape }: AnyType, leaf: AnyType): AnyType {
+  const keys = shape.kind === "struct" ? shape.keys : shape.kind === "numeric" ? shape.parts : undefined;
+  const types = keys?.map((_, i) => shape.kind === "struct" ? nestOf(shape.types[i], leaf) : leaf);
+  return keys ? { shape: { kind: "struct", keys, types } } as unknown as AnyType : leaf;
 }
 
 function isFloat(column: Column<unknown>): boolean {

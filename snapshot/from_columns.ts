@@ -1,5 +1,5 @@
 import { PackError, type Type } from "@tickpack/delta";
-import { type MapShape, rowOf } from "@tickpack/delta/shape";
+import type { MapShape } from "@tickpack/delta/shape";
 import { RowSource } from "./_capture.ts";
 import { checkCallback } from "./_outbox.ts";
 import { Table } from "./_table.ts";
@@ -19,7 +19,7 @@ export function fromColumns<Entity>(
     throw new TypeError("Expected the type of the map that the columns stand for, such as t.map(t.int(), Entity)");
   }
   checkCallback(ids, "ids");
-  const table = new Table(rowOf(shape.element), columns);
+  const table = new Table(shape.element, columns);
   let present: ArrayLike<number> = [];
 
   return new RowSource(
