@@ -5,7 +5,7 @@ import type { Capture } from "./_capture.ts";
 import { type Coder, reject } from "./_coder.ts";
 import type { Entity } from "./_entity.ts";
 import { type Blobs, NO_BLOBS } from "./_frame.ts";
-import { type Branch, childLayout, HEADER_COLUMN, type Layout } from "./_layout.ts";
+import { type Branch, childLayout, HEADER_COLUMN } from "./_layout.ts";
 import type { Mirror } from "./_mirror.ts";
 import { CONTEXTS, OTHER } from "./_statistics.ts";
 import { type Changes, type Group, REMOVE, SKIP, Track, UPDATE } from "./_track.ts";
@@ -21,9 +21,13 @@ const HEADER = HEADER_COLUMN * CONTEXTS + OTHER;
 
 /** Statistics that have seen fewer packets than this are too poor to code a large one with. */
 const YOUNG = 2;
+const FIRST_ADAPTATION = 100;
+
+/** How many rows are coded in one run. */
+const BATCH = 128, YOUNG_BATCH = 8;
 
 /** Writes or reads the part of a packet that all links have in common, and notes what it says in `changes`. */
-export class Body {
+export class Body<C extends Coder = Coder> {
   mirror!: Mirror;
   changes!: Changes;
   /** On the sender: the world, and the branches that a partial packet sends apart from their owner. */
@@ -31,10 +35,12 @@ export class Body {
   apart: readonly boolean[] = [];
   #packet = 0;
   #depth = 0;
+  #novelty = 0;
+  #adaptAt = 0;
   /** For each layout, the blobs that go with its predictor's template. */
   readonly #templateBlobs: Blobs[] = [];
 
-  constructor(readonly coder: Coder) {}
+  constructor(readonly coder: C) {}
 
   /** Codes the packet's number, tick and kind. */
   header(mirror: Mirror, changes: Changes, isLossy: boolean): void {
@@ -42,7 +48,7 @@ export class Body {
     this.mirror = mirror;
     this.changes = changes;
     this.#packet++;
-    this.#depth = changes.count = 0;
+    this.#depth = changes.count = changes.runsEnd = 0;
     coder.statistics = mirror.statistics;
     const gap = changes.seq - mirror.seq - 1, elapsed = changes.tick - mirror.tick;
     changes.seq = mirror.seq + 1 + (isLossy ? this.#small(HEADER, gap) : 0);
@@ -52,38 +58,32 @@ export class Body {
     changes.isPartial = !!(flags & 2);
     changes.isKept = !(flags & 4);
     if (flags > 7 || !Number.isSafeInteger(changes.tick)) reject();
-    coder.adapting = mirror.commits < YOUNG && !changes.isPartial;
+    this.#novelty = 0;
+    this.#adaptAt = changes.isPartial ? Infinity : FIRST_ADAPTATION;
   }
 
   /** Codes an entity: its codes, its blobs and what is due in its branches. */
   entity(track: Track): void {
-    const { coder, mirror, changes, capture } = this, { layout } = track, { frame } = changes;
-    const entity = track.source as Entity;
-    const at = capture ? capture.frameRowOf(entity) : frame.addRow(layout);
-    const predictor = mirror.predictorOf(layout), { adapting } = coder;
-    let blobs = capture ? entity.blobs : NO_BLOBS;
-    if (track.row >= 0) {
-      predictor.code(coder, track.row, changes.tick - mirror.settle(track, predictor), frame.codes, at);
-      if (layout.blobs.length) blobs = this.#blobs(layout, track.blobs, blobs);
-    } else {
-      const { template, values } = predictor;
-      // A partial packet drops entities that turn out not to fit, so in it none may depend on another.
-      const isFirst = predictor.templatePacket !== this.#packet || changes.isPartial;
-      if (isFirst) values.fill(0, template, template + layout.width);
-      else coder.adapting = true;
-      predictor.templatePacket = this.#packet;
-      predictor.code(coder, template, 0, frame.codes, at);
-      for (let lane = 0; lane < layout.width; lane++) values[template + lane] = frame.codes[at + lane];
-      blobs = this.#templateBlobs[layout.id] = this.#blobs(
-        layout,
-        isFirst ? NO_BLOBS : this.#templateBlobs[layout.id],
-        blobs,
-      );
-    }
-    if (!capture) frame.setBlobs(layout, at, blobs);
-    for (let i = 0; i < layout.branches.length; i++) this.#branch(track, layout.branches[i]);
-    coder.adapting = adapting;
-    changes.add(track, at);
+    const { changes, capture } = this, { layout } = track, { count } = changes;
+    changes.add(track, capture ? capture.frameRowOf(track.source as Entity) : changes.frame.addRow(layout));
+    if (track.row >= 0) return this.#known(count, count + 1);
+
+    const { mirror } = this, { frame } = changes, at = changes.rows[count];
+    const predictor = mirror.predictorOf(layout), { template, values, width } = predictor;
+    // A partial packet drops entities that turn out not to fit, so in it none may depend on another.
+    const isFirst = predictor.templatePacket !== this.#packet || changes.isPartial;
+    if (isFirst) { for (let lane = 0; lane < width; lane++) values[template + lane] = 0; }
+    predictor.templatePacket = this.#packet;
+    this.#noteNovel(width + 1);
+    predictor.code(
+      this.coder,
+      { mirror, predictor, changes, start: count, end: count + 1, firstRow: template },
+      !!capture,
+    );
+    for (let lane = 0; lane < width; lane++) values[template + lane] = frame.codes[at + lane];
+    this.#templateBlobs[layout.id] = this.#blobs(track, at, isFirst ? NO_BLOBS : this.#templateBlobs[layout.id]);
+    for (const branch of layout.branches) this.#branch(track, branch);
+    changes.addRun(count, count + 1);
   }
 
   /**
@@ -98,19 +98,74 @@ export class Body {
     let track = this.mirror.root;
     for (let i = 1; i < length; i++) {
       const next = way?.[i], { branches } = track.layout;
-      if (track.row < 0 || !branches.length) reject();
-      const group = track.groupOf(branches[coder.uniform(branches.length, next?.group!.branch.index ?? 0)]);
+      if (track.row < 0) reject();
+      const group = track.groupOf(branches[coder.bits(widthFor(branches), next?.group?.branch.index ?? 0)] ?? reject());
       const { known, branch } = group, key = branch.column * CONTEXTS;
       if (coder.symbol(key + ACTIVE_ACTION, next ? +(next.row < 0) : 0)) track = this.#unknown(group, undefined, next);
-      else {track = known[coder.bits(32 - Math.clz32(known.length - 1 | 0), next ? indexOfKey(known, next.key) : 0)] ??
+      else {track = known[coder.bits(widthFor(known), next ? indexOfKey(known, next.key) : 0)] ??
           reject();}
     }
     this.#act(track, coder.symbol(HEADER + 7, track.source ? UPDATE : REMOVE));
     return true;
   }
 
+  /** Codes the known entities of one layout from `start` to `end` in the changes: all rows first, then the rest. */
+  #known(start: number, end: number): void {
+    const { mirror, changes } = this,
+      { tracks, rows } = changes,
+      { layout } = tracks[start],
+      { blobs, branches, width } = layout;
+    const isYoung = mirror.commits < YOUNG;
+    for (let from = start, size = isYoung ? YOUNG_BATCH : BATCH; width && from < end; from += size) {
+      const predictor = mirror.predictorOf(layout), to = Math.min(from + size, end);
+      if (isYoung) this.#noteNovel((width + 1) * (to - from));
+      predictor.code(
+        this.coder,
+        { mirror, predictor, changes, start: from, end: to, firstRow: tracks[from].row },
+        !!this.capture,
+      );
+    }
+    for (let i = start; i < end && (blobs.length || branches.length); i++) {
+      if (blobs.length) this.#blobs(tracks[i], rows[i], tracks[i].blobs);
+      for (let b = 0; b < branches.length; b++) this.#branch(tracks[i], branches[b]);
+    }
+    changes.addRun(start, end);
+  }
+
+  /**
+   * Codes what happens to each known entity of a group, and then those that change. An entity that was in recent packets
+   * gets a symbol of its own, and the idle ones are skipped in runs. Returns how many remain.
+   */
+  #mentions({ known, branch }: Group): number {
+    const { coder, mirror, changes, capture } = this, key = branch.column * CONTEXTS, start = changes.count;
+    const isYoung = mirror.commits < YOUNG;
+    let removed: Track[] | undefined;
+    for (let i = 0, previous = SKIP, run = -1; i < known.length; i++) {
+      const track = known[i], activity = mirror.activityOf(track);
+      let action = SKIP;
+      if (activity) action = previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +!previous, track.due);
+      else {
+        if (run < 0) run = (coder.count(key + IDLE_RUN, capture ? this.#idleRun(known, i) : 0) || known.length + 1) - 1;
+        if (run--) continue;
+        action = UPDATE + coder.symbol(key + IDLE_ACTION, track.due - UPDATE);
+      }
+      if (isYoung) this.#noteNovel(1);
+      if (action === UPDATE) {
+        changes.add(track, capture ? capture.frameRowOf(track.source as Entity) : changes.frame.addRow(track.layout));
+      } else if (action === REMOVE) (removed ??= []).push(track);
+      else if (action) reject();
+    }
+    const end = changes.count;
+    // The options of a choice differ in their layout.
+    if (branch.kind === "choice") { for (let i = start; i < end; i++) this.#known(i, i + 1); }
+    else if (start < end) this.#known(start, end);
+    if (!removed) return known.length;
+    for (const track of removed) changes.addAlone(track, -1);
+    return known.length - removed.length;
+  }
+
   #branch(owner: Track, branch: Branch): void {
-    const { coder, mirror } = this, key = branch.column * CONTEXTS;
+    const { coder } = this, key = branch.column * CONTEXTS;
     const old = owner.groups[branch.index];
     const isDue = !!(owner.due && old?.due) && !(this.changes.isPartial && this.apart[branch.column]);
     if (!coder.symbol(key + ANY_DUE + +!old?.known.length, +isDue)) return;
@@ -118,32 +173,16 @@ export class Body {
     const isRecursion = branch.shape.kind === "lazy" && !!owner.group;
     if (isRecursion && ++this.#depth > (branch.shape as LazyShape).maxDepth) reject();
 
-    // An entity that was in recent packets gets a symbol of its own. The idle ones are skipped in runs.
-    let previous = SKIP, run = -1, size = known.length;
-    for (let i = 0; i < known.length; i++) {
-      const track = known[i], activity = mirror.activityOf(track);
-      let action = SKIP;
-      if (activity) action = previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +!previous, track.due);
-      else {
-        if (run < 0) {
-          run = (coder.count(key + IDLE_RUN, this.capture ? this.#idleRun(known, i) : 0) || known.length + 1) - 1;
-        }
-        if (!run--) action = UPDATE + coder.symbol(key + IDLE_ACTION, track.due - UPDATE);
-      }
-      if (action) size += this.#act(track, action) - 1;
-    }
+    let size = known.length && this.#mentions(group);
 
     let last: EntityKey | undefined = known[known.length - 1]?.key;
-    const { adapting } = coder;
     for (let left = coder.count(key + UNKNOWN_COUNT, group.dueUnknown), i = 0; left > 0; left--) {
       if (this.capture) { while (!group.all[i].due || group.all[i].row >= 0) i++; }
       const track = this.#unknown(group, last, group.all[i++]);
       last = track.key;
       size += this.#act(track, UPDATE + coder.symbol(key + UNKNOWN_ACTION, track.due - UPDATE));
       if (size > branch.maxLength) reject();
-      coder.adapting = !this.changes.isPartial;
     }
-    coder.adapting = adapting;
     if (isRecursion) this.#depth--;
   }
 
@@ -160,9 +199,18 @@ export class Body {
   /** Returns 1 if the entity exists afterwards. */
   #act(track: Track, action: number): number {
     if (action === UPDATE) this.entity(track);
-    else if (action === REMOVE && track.group) this.changes.add(track, -1);
+    else if (action === REMOVE && track.group) this.changes.addAlone(track, -1);
     else reject();
     return +(action === UPDATE);
+  }
+
+  /** Counts symbols of a kind that the statistics may know little of. A packet with many learns from itself. */
+  #noteNovel(count: number): void {
+    if (this.#novelty >= this.#adaptAt) {
+      this.coder.adapt();
+      this.#adaptAt = this.#novelty * 1.25;
+    }
+    this.#novelty += count;
   }
 
   /** Codes the key of a track that the mirror lacks. */
@@ -176,26 +224,28 @@ export class Body {
       key = base + coder.integer(column + KEY, key as number - base);
     } else key = this.#delta(column + KEY, keyType, last ?? keyType.initial(), key) as EntityKey;
     // Every new entity costs a whole bit, so that a small packet cannot make a large world.
-    if (coder.uniform(2, 0)) reject();
+    if (coder.bits(1, 0)) reject();
     if (track) return track;
     if (keyType && keyType.snap(key) !== key) reject();
     return new Track(key, childLayout(branch, key) ?? reject(), group);
   }
 
-  #blobs(layout: Layout, old: Blobs, blobs: Blobs): Blobs {
-    let result = old;
+  /** Codes the blobs of the row at `at` against `old`, or if that is empty against their initial values. */
+  #blobs({ layout }: Track, at: number, old: Blobs): Blobs {
+    const { capture, changes: { frame } } = this;
+    let blobs = capture ? frame.blobsAt(layout, at) : old;
     for (let i = 0; i < layout.blobs.length; i++) {
       const { type, column } = layout.blobs[i], key = column * CONTEXTS;
       const before = old.length ? old[i] : type.initial();
-      const changed = !!this.capture && before !== blobs[i] && !type.equals(before, blobs[i]);
-      const value = this.coder.symbol(key + BLOB_CHANGED + 2 * +!old.length, +changed)
-        ? this.#delta(key + BLOB_LENGTH, type, before, blobs[i])
-        : before;
-      if (this.capture || old.length && value === before) continue;
-      if (result === old) result = [...old];
-      (result as unknown[])[i] = value;
+      const differs = !!capture && before !== blobs[i] && !type.equals(before, blobs[i]);
+      const changed = this.coder.symbol(key + BLOB_CHANGED + 2 * +!old.length, +differs);
+      const value = changed ? this.#delta(key + BLOB_LENGTH, type, before, blobs[i]) : before;
+      if (capture || old.length && !changed) continue;
+      if (blobs === old) blobs = [...old];
+      (blobs as unknown[])[i] = value;
     }
-    return this.capture ? blobs : result;
+    if (!capture) frame.setBlobs(layout, at, blobs);
+    return blobs;
   }
 
   #delta(key: number, type: AnyType, old: unknown, value: unknown): unknown {
@@ -209,4 +259,9 @@ export class Body {
     const symbol = this.coder.symbol(key, Math.min(value, 30));
     return symbol < 30 ? symbol : this.coder.count(key + 1, value);
   }
+}
+
+/** The bits that an index into `items` takes. */
+function widthFor(items: unknown[]): number {
+  return 32 - Math.clz32(items.length - 1);
 }

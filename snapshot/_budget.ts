@@ -1,5 +1,6 @@
 import type { Body } from "./_body.ts";
-import { type Coder, REJECTED, START } from "./_coder.ts";
+import { REJECTED, START } from "./_coder.ts";
+import type { Encoder } from "./_encoder.ts";
 import { type Branch, branchesOf, type Layout, layoutsAbove, type Schema } from "./_layout.ts";
 import { callSafely } from "./_call_safely.ts";
 import type { Lens } from "./_lens.ts";
@@ -8,8 +9,8 @@ import type { Changes, Track } from "./_track.ts";
 /** Room for the largest header and a small entity. */
 export const MIN_BUDGET = 48;
 
-/** The most that the end of a partial packet can take: a symbol of 14 bits, the coder's pending bits and its flush. */
-const ENDING_BYTES = 5;
+/** The most that the end of a partial packet can take: a symbol of 14 bits, and the coder's flush. */
+const ENDING_BYTES = 4;
 
 /** A packet counts as full after this many entities in it did not fit. */
 const MAX_MISFITS = 3;
@@ -49,8 +50,9 @@ export class Budget {
   }
 
   /** Writes the most urgent entities that fit in the coder's limit, after the header. */
-  fill(body: Body): void {
+  fill(body: Body<Encoder>): void {
     const { coder, changes, mirror: { root } } = body;
+    coder.write();
     const limit = coder.end - ENDING_BYTES, capacity = limit - coder.at;
     this.#queued = 0;
     if (root.changedAt) this.#queue[this.#queued++] = root;
@@ -59,10 +61,10 @@ export class Budget {
 
     for (let misfits = 0, oversized = 0; this.#queued && misfits < MAX_MISFITS && oversized < MAX_OVERSIZED;) {
       const track = this.#pop(), start = coder.at;
-      const size = attempt(body, this.#wayTo(track), start + capacity, limit) - start;
+      const size = attempt(body, this.#wayTo(track), start + capacity + 1, limit) - start;
       if (coder.at === start + size) continue;
-      // An entity's size is known to within the coder's 2 bytes, unless it came first.
-      if (changes.count && size <= capacity + 2) misfits++;
+      // An entity's size is known to within the coder's byte, unless it came first.
+      if (changes.count && size <= capacity + 1) misfits++;
       else {
         oversized++;
         track.urgency = 0;
@@ -125,26 +127,28 @@ export class Budget {
 }
 
 /** Writes one entity, giving up past `cutoff`, and takes it back if it ends past `limit`. Returns where it ended. */
-function attempt(body: Body, way: Track[], cutoff: number, limit: number): number {
-  const { coder, changes } = body, { low, range, at, lessonCount, end } = coder, { count } = changes;
+function attempt(body: Body<Encoder>, way: Track[], cutoff: number, limit: number): number {
+  const { coder, changes } = body, { low, range, at, stepsEnd, end } = coder, { count, runsEnd } = changes;
   const carryAt = lastBelowFF(coder), carried = coder.bytes[carryAt];
+  let reached = Infinity;
   coder.end = cutoff;
   try {
     body.unit(way);
+    coder.write();
+    reached = coder.at;
   } catch (error) {
     if (error !== REJECTED) throw error;
   }
-  const reached = coder.at;
   coder.end = end;
   if (reached <= limit) return reached;
-  Object.assign(coder, { low, range, at, lessonCount });
+  Object.assign(coder, { low, range, at, stepsEnd, writtenTo: stepsEnd });
   coder.bytes.fill(0xff, carryAt, at)[carryAt] = carried;
-  changes.count = count;
+  Object.assign(changes, { count, runsEnd });
   return reached;
 }
 
 /** The earliest byte that a carry can change. */
-function lastBelowFF({ bytes, at }: Coder): number {
+function lastBelowFF({ bytes, at }: Encoder): number {
   while (--at >= START && bytes[at] === 0xff);
   return at;
 }

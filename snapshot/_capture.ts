@@ -63,7 +63,6 @@ export class Capture {
       this.#visit(this.root, state, this.root.layout.row.gather);
     } catch (error) {
       this.#edits.length = 0;
-      for (let i = 0; i < this.#changedCount; i++) this.#changed[i].isCached = false;
       // The fast walk knows no paths. The type's own walk finds the same fault and names it.
       if (this.#rowSource) (this.#rowSource as RowSource).explain();
       this.schema.type.snap(state);
@@ -74,7 +73,10 @@ export class Capture {
 
   /** Where the entity stands in `frame`. */
   frameRowOf(entity: Entity): number {
-    if (entity.framedAt === this.current) return entity.frameRow;
+    return entity.framedAt === this.current ? entity.frameRow : this.#bringToFrame(entity);
+  }
+
+  #bringToFrame(entity: Entity): number {
     const { frame } = this, { layout, row } = entity;
     const at = entity.frameRow = frame.addRow(layout);
     copy(this.#stores[layout.id].values, row, frame.codes, at, layout.width);
@@ -84,19 +86,14 @@ export class Capture {
   }
 
   #apply(): void {
-    const frame = this.#next, { serial } = this;
-    for (let i = 0; i < this.#changedCount; i++) {
-      const entity = this.#changed[i], { layout } = entity;
+    const frame = this.#next, { serial } = this, changed = this.#changed;
+    for (let i = 0, count = this.#changedCount; i < count; i++) {
+      const entity = changed[i];
       entity.treeAt = serial;
-      if (entity.framedAt !== serial) continue;
-      const store = this.#stores[layout.id];
-      if (entity.row < 0) {
-        entity.row = store.pool.take();
-        store.values = withRoom(store.values, store.pool.end);
-      }
-      copy(frame.codes, entity.frameRow, store.values, entity.row, layout.width);
-      entity.blobs = frame.blobsAt(layout, entity.frameRow);
-      entity.ownAt = serial;
+      if (entity.stagedRow < 0) continue;
+      entity.frameRow = entity.stagedRow;
+      entity.ownAt = entity.framedAt = serial;
+      if (entity.layout.blobs.length) entity.blobs = frame.blobsAt(entity.layout, entity.frameRow);
     }
     while (this.#edits.length) this.#edits.pop()!();
     this.current = serial;
@@ -117,7 +114,7 @@ export class Capture {
     entity.source = value;
     entity.seenAt = this.serial;
     if (!gather(value, layout.numbers, others)) reject();
-    let changed = this.#stage(entity);
+    const changed = this.#stage(entity);
     if (!branches.length) return changed;
 
     const stack = this.#stack, base = this.#top;
@@ -125,35 +122,54 @@ export class Capture {
     let inner = false;
     for (const branch of branches) inner = this.#visitBranch(entity, branch, stack[base + branch.index]) || inner;
     this.#top = base;
-    if (inner && !changed) this.#changed[this.#changedCount++] = entity;
-    return changed ||= inner;
+    if (inner && !changed) (this.#changed[this.#changedCount++] = entity).stagedRow = -1;
+    return changed || inner;
   }
 
-  /** Puts the gathered row in the next frame if it differs from the stored one. */
+  /**
+   * Puts the gathered row in the next frame if it has changed. A moving entity lives in the frames alone. It goes to the
+   * store once it rests, with its raw numbers, so that an idle one needs no quantizing.
+   */
   #stage(entity: Entity): boolean {
-    const { layout, row, isCached } = entity, { numbers, width, numerics } = layout;
-    const stored = this.#stores[layout.id].values;
+    const { layout } = entity, { numbers, width } = layout;
     const blobs = layout.others.length ? blobsOf(entity) : entity.blobs;
-    let same = 0;
-    if (isCached) { while (same < numbers.length && Object.is(numbers[same], stored[row + width + same])) same++; }
-    if (isCached && same === numbers.length && blobs === entity.blobs) return false;
+    if (entity.isCached && blobs === entity.blobs && this.#isAsCached(entity)) return false;
 
     const frame = this.#next, at = frame.addRow(layout), { codes } = frame;
-    for (let i = 0; i < numerics.length; i++) {
-      const field = numerics[i];
-      if (!field.quantize(numbers, field.at, codes, at + field.lane)) reject();
-    }
-    if (row >= 0) {
-      copy(numbers, 0, stored, row + width, numbers.length);
-      entity.isCached = true;
-      for (same = 0; same < width && codes[at + same] === stored[row + same];) same++;
-      if (same === width && blobs === entity.blobs) return false;
+    if (!layout.codes.quantize(numbers, codes, at)) reject();
+    if (entity.ownAt && blobs === entity.blobs) {
+      const isFramed = entity.framedAt === this.current;
+      const old = isFramed ? this.frame.codes : this.#stores[layout.id].values,
+        from = isFramed ? entity.frameRow : entity.row;
+      let lane = 0;
+      while (lane < width && codes[at + lane] === old[from + lane]) lane++;
+      if (lane === width) return this.#store(entity, at), false;
     }
     frame.setBlobs(layout, at, blobs);
-    entity.frameRow = at;
-    entity.framedAt = this.serial;
+    entity.isCached = false;
+    entity.stagedRow = at;
     this.#changed[this.#changedCount++] = entity;
     return true;
+  }
+
+  #isAsCached({ layout: { id, width, numbers, codes }, row }: Entity): boolean {
+    const { values } = this.#stores[id], { hasSignedZero } = codes;
+    for (let i = 0, from = row + width | 0; i < numbers.length; i++) {
+      const number = numbers[i], cached = values[from + i | 0];
+      if (number !== cached || hasSignedZero && number === 0 && 1 / number !== 1 / cached) return false;
+    }
+    return true;
+  }
+
+  #store(entity: Entity, at: number): void {
+    const { id, width, numbers } = entity.layout, store = this.#stores[id];
+    if (entity.row < 0) {
+      entity.row = store.pool.take();
+      store.values = withRoom(store.values, store.pool.end);
+    }
+    if (!entity.isCached) copy(this.#next.codes, at, store.values, entity.row, width);
+    copy(numbers, 0, store.values, entity.row + width, numbers.length);
+    entity.isCached = true;
   }
 
   #visitBranch(owner: Entity, branch: Branch, value: unknown): boolean {
@@ -186,7 +202,7 @@ export class Capture {
     const visitEntry = (value: unknown, key: EntityKey): void => {
       // Maps mostly keep their order, which saves the lookup.
       let entity: Entity | undefined = order[count];
-      if (entity?.key !== key || entity.row < 0) {
+      if (entity?.key !== key || !entity.ownAt) {
         entity = byKey!.get(key) ?? byKey!.get(key = keyType.snap(key)) ?? added?.get(key);
         if (!entity) (added ??= new Map()).set(key, entity = new Entity(key, layout));
         order[count] = entity;
@@ -223,7 +239,7 @@ export class Capture {
         next += skipped;
       }
       const entity = i >= front && next < members.length ? members[next++] : new Entity(key + 1, layout);
-      if (entity.row < 0) (added ??= []).push(entity);
+      if (!entity.ownAt) (added ??= []).push(entity);
       key = entity.key as number;
       if (this.#visit(entity, list[i], layout.row.gather)) changed = true;
     }
@@ -239,7 +255,7 @@ export class Capture {
     let changed = false, count = 0;
     for (; source.from < array.length; source.from += CHUNK, count++) {
       const entity = members[count] ?? new Entity(count, layout);
-      if (entity.row < 0) (added ??= []).push(entity);
+      if (!entity.ownAt) (added ??= []).push(entity);
       if (this.#visit(entity, source, layout.row.gather)) changed = true;
     }
     return this.#regroup(family, Math.min(count, members.length), added) || changed;
@@ -268,8 +284,8 @@ export class Capture {
   }
 
   #release(entity: Entity): void {
-    this.#stores[entity.layout.id].pool.release(entity.row);
-    entity.row = -1;
+    if (entity.row >= 0) this.#stores[entity.layout.id].pool.release(entity.row);
+    entity.ownAt = 0;
     entity.source = undefined;
     for (const family of entity.families) for (const child of family?.members ?? []) this.#release(child);
   }

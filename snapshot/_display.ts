@@ -71,20 +71,16 @@ export class Display {
     this.#rootNumbers = root.numbers.slice();
   }
 
-  apply({ tracks, rows, count, frame }: Changes): void {
-    const { codes } = frame;
-    for (let i = 0; i < count; i++) {
-      const track = tracks[i], at = rows[i], { layout } = track, { numerics, numbers } = layout;
-      if (at < 0) {
-        const node = this.find(track);
-        if (node) this.hide(node);
-        continue;
+  apply({ tracks, rows, runs, runsEnd, frame }: Changes): void {
+    for (let run = 0; run < runsEnd; run += 2) {
+      const { layout } = tracks[runs[run]];
+      for (let i = runs[run], end = runs[run + 1]; i < end; i++) {
+        const at = rows[i], node = at < 0 ? this.find(tracks[i]) : this.#nodeOf(tracks[i]);
+        if (at >= 0) {
+          layout.codes.dequantize(frame.codes, at, layout.numbers);
+          this.show(node!, frame.blobsAt(layout, at));
+        } else if (node) this.hide(node);
       }
-      for (let j = 0; j < numerics.length; j++) {
-        const field = numerics[j];
-        field.dequantize(codes, at + field.lane, numbers, field.at);
-      }
-      this.show(this.#nodeOf(track), frame.blobsAt(layout, at));
     }
   }
 

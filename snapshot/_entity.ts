@@ -6,7 +6,7 @@ export const NO_BRANCHES: never[] = [];
 
 /** The sender's own copy of one entity, shared by all connections. Times are serial numbers of captures. */
 export class Entity {
-  /** Where its codes, and after them its raw numbers, stand in the layout's store. -1 until a capture succeeds. */
+  /** Where its codes, and after them its raw numbers, stand in the layout's store. -1 until it first rests. */
   row = -1;
   /** Whether the stored raw numbers are those that gave the codes. */
   isCached = false;
@@ -14,7 +14,7 @@ export class Entity {
   readonly families: (Family | undefined)[];
   /** The game's own value, for views. */
   source: unknown = undefined;
-  /** When its codes or blobs last changed. */
+  /** When its codes or blobs last changed. It is 0 before its first capture succeeds, and once it is gone. */
   ownAt = 0;
   /** When it or anything in it last changed. */
   treeAt = 0;
@@ -24,6 +24,8 @@ export class Entity {
   /** Where it stands in the frame of capture `framedAt`. */
   frameRow = 0;
   framedAt = 0;
+  /** Where it stands in the frame that is being made, or -1 if only something in it has changed. */
+  stagedRow = 0;
 
   constructor(readonly key: EntityKey, readonly layout: Layout) {
     this.families = layout.branches.length ? layout.branches.map(() => undefined) : NO_BRANCHES;

@@ -8,14 +8,14 @@ export const VERSION = 1;
 
 /** A packet whose first coded byte is this is one of the kinds below. Any other is a delta. */
 export const MARK = 0xff;
-export const ORDERED_KEY = 0, LOSSY_KEY = 1, HANDOVER = 2, KINDS = 4;
+export const ORDERED_KEY = 0, LOSSY_KEY = 1, HANDOVER = 2, KIND_BITS = 2;
 
 /** A sealed packet ends in two bytes of check. On a lossy link the link byte is a third. */
 export const SEAL_LENGTH = 2;
 
 /** How many packets of a lossy link can wait for their ack. */
 export const WINDOW = 16;
-export const GENERATIONS = 64;
+export const GENERATION_BITS = 6, GENERATIONS = 64;
 
 /** What both ends hold before the first packet. */
 export class Origin {

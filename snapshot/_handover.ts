@@ -1,8 +1,10 @@
-import { withRoom } from "./_arrays.ts";
 import { type Coder, reject } from "./_coder.ts";
 import type { Mirror } from "./_mirror.ts";
-import { CONTEXTS, FIRST_LEARNED, OTHER, Statistics, STEP, TABLE, TOTAL } from "./_statistics.ts";
+import { CONTEXTS, OTHER, Statistics } from "./_statistics.ts";
 import type { Track } from "./_track.ts";
+
+/** The statistics key for the length of the delta in a handover. */
+export const INNER_LENGTH = CONTEXTS + OTHER + 23;
 
 /** Takes a number of the mirror, and gives the one to put in its place. */
 type Exchange = (value: number) => number;
@@ -11,23 +13,23 @@ type Exchange = (value: number) => number;
  * Passes all that a mirror has learned through `exchange`: everything but its entities' values. Two mirrors of an
  * ordered link that hold the same world code alike once one has the other's numbers.
  */
-export function exchangeLearning(mirror: Mirror, exchange: Exchange): void {
+export function exchangeLearning(mirror: Mirror, exchange: Exchange, isPupil: boolean): void {
   const all = (array: Int32Array | Uint16Array, from = 0, to = array.length): void => {
     for (let i = from; i < to; i++) array[i] = exchange(array[i]);
   };
-  const { statistics, commits } = mirror;
+  const { commits } = mirror;
   const exchangeTrack = (track: Track): void => {
     const age = commits - track.heardAt;
-    const freshness = exchange(track.history && age < 3 ? 3 - age : 0);
+    const freshness = exchange(age < 3 ? 3 - age : 0);
     track.heardAt = mirror.commits - 3 + freshness;
     if (freshness) {
       track.history = exchange(track.history);
-      const { states, values } = mirror.predictorOf(track.layout), end = track.row + track.layout.width;
+      const { states } = mirror.predictorOf(track.layout), end = track.row + track.layout.width;
       for (let at = track.row; at < end; at++) {
         states[at] = exchange(states[at] >> 12) << 12 | exchange(states[at] & 0xfff);
       }
-      states[end] = exchange(states[end]);
-      values[end] = mirror.tick - exchange(mirror.tick - values[end]);
+      track.span = exchange(track.span);
+      track.tick = mirror.tick - exchange(mirror.tick - track.tick);
     }
     for (const group of track.groups) group?.known.forEach(exchangeTrack);
   };
@@ -36,20 +38,12 @@ export function exchangeLearning(mirror: Mirror, exchange: Exchange): void {
 
   for (const layout of mirror.schema.layouts) {
     const predictor = mirror.predictorOf(layout);
-    predictor.updates = exchange(predictor.updates);
-    for (const array of [predictor.successors, predictor.partners.links, predictor.partners.sums]) all(array);
+    predictor.unobserved = exchange(predictor.unobserved);
+    for (const array of [predictor.successors, predictor.traits, predictor.partners.sums]) all(array);
   }
 
-  statistics.borrowed = exchange(statistics.borrowed);
-  statistics.end = exchange(statistics.end);
-  if (statistics.end > 0xffff * TABLE) reject();
-  all(statistics.index);
-  const counts = statistics.counts = withRoom(statistics.counts, statistics.end);
-  for (let table = FIRST_LEARNED; table < statistics.end; table += TABLE) {
-    let total = 0;
-    for (let at = table; at < table + TOTAL; at++) total += counts[at] = 1 + STEP * exchange(counts[at] / STEP | 0);
-    counts[table + TOTAL] = total;
-  }
+  if (isPupil) mirror.statistics = new Statistics(mirror.schema.columns.length);
+  mirror.statistics.exchange(exchange, isPupil);
 }
 
 export function learningOf(mirror: Mirror): number[] {
@@ -59,7 +53,7 @@ export function learningOf(mirror: Mirror): number[] {
     if (value) numbers.push(zeros, value);
     zeros = value ? 0 : zeros + 1;
     return value;
-  });
+  }, false);
   return numbers;
 }
 
@@ -70,16 +64,15 @@ export function teach(mirror: Mirror, numbers: number[]): void {
     if (at === numbers.length || zeros++ < numbers[at]) return 0;
     zeros = 0;
     return numbers[(at += 2) - 1];
-  });
+  }, true);
 }
 
 export function codeLearning(coder: Coder, numbers: number[]): number[] {
-  coder.statistics = new Statistics(2);
-  coder.adapting = true;
   const key = CONTEXTS + OTHER;
   const length = coder.count(key, numbers.length);
-  if (coder.reading && length > coder.end * 16) reject();
+  if (length > coder.end * 16) reject();
   for (let i = 0, size = 0; i < length; i += 2) {
+    if (i % 64 === 32) coder.adapt();
     numbers[i] = coder.count(key + 1 + size, numbers[i]);
     numbers[i + 1] = coder.integer(key + 12 + size, numbers[i + 1]);
     size = Math.min(32 - Math.clz32(Math.abs(numbers[i + 1])), 10);

@@ -1,11 +1,12 @@
 import { Body } from "./_body.ts";
-import { type Coder, reject, START } from "./_coder.ts";
+import { reject, START } from "./_coder.ts";
+import type { Decoder } from "./_decoder.ts";
 import { Display } from "./_display.ts";
 import {
-  GENERATIONS,
+  GENERATION_BITS,
   HANDOVER,
   hashOfPacket,
-  KINDS,
+  KIND_BITS,
   LOSSY_KEY,
   MARK,
   ORDERED_KEY,
@@ -14,7 +15,7 @@ import {
   unseal,
   VERSION,
 } from "./_envelope.ts";
-import { codeLearning, teach } from "./_handover.ts";
+import { codeLearning, INNER_LENGTH, teach } from "./_handover.ts";
 import { LossyReceiver } from "./_lossy_receiver.ts";
 import { initialChanges, keepLessons, type Mirror } from "./_mirror.ts";
 import { OrderedReceiver } from "./_ordered_receiver.ts";
@@ -27,7 +28,7 @@ export const inboxes: WeakMap<object, Inbox> = /* @__PURE__ */ new WeakMap();
 /** Opens packets, hands each to the link of its kind, and shows what they say. */
 export class Inbox {
   readonly display: Display;
-  readonly body: Body;
+  readonly body: Body<Decoder>;
   readonly lossy: LossyReceiver = new LossyReceiver(this);
   readonly ordered: OrderedReceiver = new OrderedReceiver(this);
   /** The link of the last packet applied. */
@@ -38,7 +39,7 @@ export class Inbox {
   /** How the sender differs, which only its first packets tell. */
   #mismatch: Refusal | undefined;
 
-  constructor(readonly origin: Origin, coder: Coder) {
+  constructor(readonly origin: Origin, coder: Decoder) {
     this.body = new Body(coder);
     this.display = new Display(origin.schema.root);
     this.display.apply(this.#initial());
@@ -61,7 +62,7 @@ export class Inbox {
     if (changes.isPartial) { while (body.unit()); }
     else body.entity(body.mirror.root);
     body.coder.expectEnd();
-    keepLessons(changes, body.coder);
+    keepLessons(changes, body.coder, body.mirror);
   }
 
   /** With `isWhole`, all that the initial world and the changes do not hold is dropped. */
@@ -79,10 +80,10 @@ export class Inbox {
   #receiveMarked(packet: Uint8Array): Refusal | undefined {
     const { origin, body: { coder } } = this, hash = hashOfPacket(packet), damage = unseal(packet, hash);
     coder.start(true, packet.length - SEAL_LENGTH, packet);
-    const kind = coder.uniform(KINDS, 0);
+    const kind = coder.bits(KIND_BITS, 0);
     if (kind === LOSSY_KEY ? damage : damage >> 8) reject();
     if (kind === HANDOVER) {
-      const learning = codeLearning(coder, []), delta = coder.blob(0);
+      const learning = codeLearning(coder, []), delta = coder.blob(INNER_LENGTH);
       coder.expectEnd();
       if (this.link !== this.ordered) return this.#mismatch ?? "gap";
       return this.ordered.receiveDelta(delta, packet[1], (mirror: Mirror) => teach(mirror, learning));
@@ -92,7 +93,7 @@ export class Inbox {
       if (kind === ORDERED_KEY) this.ordered.disown(packet[1]);
       return this.#mismatch = isOtherSchema ? "schema" : "initial-world";
     }
-    if (kind === LOSSY_KEY) return this.lossy.receiveKey(coder.uniform(GENERATIONS, 0), hash);
+    if (kind === LOSSY_KEY) return this.lossy.receiveKey(coder.bits(GENERATION_BITS, 0), hash);
     return kind === ORDERED_KEY ? this.ordered.receiveKey(packet) : reject();
   }
 

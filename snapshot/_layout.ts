@@ -8,6 +8,7 @@ import {
   type Slot,
   type TypedArrayShape,
 } from "@tickpack/delta/shape";
+import { type NumericField, RowCodes } from "./_codes.ts";
 
 /** How many elements of a typed array travel as one entity. */
 export const CHUNK = 16;
@@ -15,15 +16,6 @@ export const CHUNK = 16;
 /** Columns 0 and 1 of the statistics: what all columns have in common, and the packet header. */
 export const HEADER_COLUMN = 1;
 const MAX_COLUMNS = 32768;
-
-/** A numeric field: `at` is the place of its numbers, and `lane` that of its codes. */
-export interface NumericField {
-  shape: NumericShape;
-  quantize: NumericShape["quantize"];
-  dequantize: NumericShape["dequantize"];
-  at: number;
-  lane: number;
-}
 
 /** A field that only its own type can code. */
 export interface BlobField extends Slot {
@@ -55,6 +47,7 @@ export interface Layout {
   name: string;
   row: Row;
   numerics: NumericField[];
+  codes: RowCodes;
   /** One for each code. */
   lanes: Lane[];
   width: number;
@@ -101,14 +94,21 @@ function buildSchema(type: AnyType): Schema {
   const recursions = new Map<AnyType, Layout>();
 
   function startLayout(row: Row, name: string): Layout {
+    const numerics: NumericField[] = [], lanes: Lane[] = [], column = columns.length;
+    for (const { type: { shape }, at, path } of row.slots) {
+      if (shape.kind !== "numeric") continue;
+      numerics.push({ shape, at, lane: lanes.length });
+      for (const lane of shape.lanes) lanes.push(lane), columns.push(join(name, path));
+    }
     const layout: Layout = {
       id: layouts.length,
       name,
       row,
-      numerics: [],
-      lanes: [],
-      width: 0,
-      column: columns.length,
+      numerics,
+      codes: new RowCodes(numerics, row.numberCount),
+      lanes,
+      width: lanes.length,
+      column,
       blobs: [],
       constants: [],
       branches: [],
@@ -116,12 +116,6 @@ function buildSchema(type: AnyType): Schema {
       others: Array(row.otherCount).fill(undefined),
     };
     layouts.push(layout);
-    for (const { type: { shape }, at, path } of row.slots) {
-      if (shape.kind !== "numeric") continue;
-      layout.numerics.push({ shape, quantize: shape.quantize, dequantize: shape.dequantize, at, lane: layout.width });
-      layout.width = layout.lanes.push(...shape.lanes);
-      for (const _ of shape.lanes) columns.push(join(name, path));
-    }
     return layout;
   }
 

@@ -1,5 +1,5 @@
 import { Body } from "./_body.ts";
-import { Coder } from "./_coder.ts";
+import { Decoder } from "./_decoder.ts";
 import type { Origin } from "./_envelope.ts";
 import { Inbox } from "./_inbox.ts";
 import { branchesOf, HEADER_COLUMN, type Schema } from "./_layout.ts";
@@ -13,7 +13,7 @@ const GRAIN = 1024;
 const ADDRESSES = 0;
 
 /** A reader that notes what each part of a packet costs. Raw bits count with the symbol before them. */
-export class Meter extends Coder {
+export class Meter extends Decoder {
   /** The name of each account: one for each statistics column, then one for each again, for a map's spawns. */
   readonly accounts: string[];
   /** The bits of the last packet, by account. */
@@ -23,10 +23,10 @@ export class Meter extends Coder {
   /** Whether the header column now tells the way to the entities of a partial packet. */
   isAddressing = false;
   #account = HEADER_COLUMN;
-  #position = 0;
+  #chargedTo = 0;
 
   constructor(readonly schema: Schema) {
-    super(true);
+    super();
     const names = schema.columns.map((name) => name || "(world)");
     this.accounts = [...names, ...names.map((name) => `${name} (spawns)`)];
     for (const { kind, column } of branchesOf(schema)) if (kind === "map") this.accounts[column] += " (bookkeeping)";
@@ -35,46 +35,55 @@ export class Meter extends Coder {
   }
 
   /** A handover starts twice, and all before its second start is header. */
-  override start(...packet: Parameters<Coder["start"]>): void {
+  override start(...packet: Parameters<Decoder["start"]>): void {
     super.start(...packet);
-    this.charge(HEADER_COLUMN);
     this.costs.fill(0);
-    this.spawning = 0;
+    this.spawning = this.#chargedTo = 0;
     this.isAddressing = false;
+    this.#account = HEADER_COLUMN;
   }
 
-  override symbol(key: number, symbol: number): number {
-    const column = key / CONTEXTS | 0;
-    this.charge(this.spawning || (this.isAddressing && column === HEADER_COLUMN ? ADDRESSES : column));
-    return super.symbol(key, symbol);
+  override adapt(): void {
+    this.charge();
+    super.adapt();
   }
 
-  /** Ends the present account's turn, and gives the next to `account`. */
-  charge(account: number): void {
-    const position = Math.round((this.at * 8 - Math.log2(this.range)) * GRAIN) / GRAIN;
-    this.costs[this.#account] += position - this.#position;
-    this.#position = position;
-    this.#account = account;
+  /** Books the steps that have been read since the last call. */
+  charge(): void {
+    for (const { steps, statistics } = this; this.#chargedTo < this.stepsEnd; this.#chargedTo += 2) {
+      const step = steps[this.#chargedTo], column = (step >> 5) / CONTEXTS | 0;
+      if (column) this.#account = this.spawning || (this.isAddressing && column === HEADER_COLUMN ? ADDRESSES : column);
+      const bits = steps[this.#chargedTo + 1] - Math.log2(statistics.chanceOf(step));
+      this.costs[this.#account] += Math.round(bits * GRAIN) / GRAIN;
+    }
+  }
+
+  override expectEnd(): void {
+    this.charge();
+    super.expectEnd();
   }
 }
 
-class MeteredBody extends Body {
+class MeteredBody extends Body<Meter> {
   override entity(track: Track): void {
-    const meter = this.coder as Meter, { spawning } = meter, branch = track.group?.branch;
+    const meter = this.coder, { spawning } = meter, branch = track.group?.branch;
+    meter.charge();
     if (track.row < 0 && branch?.kind === "map") meter.spawning ||= meter.schema.columns.length + branch.column;
     super.entity(track);
+    meter.charge();
     meter.spawning = spawning;
   }
 
   override unit(): boolean {
-    (this.coder as Meter).isAddressing = true;
+    this.coder.charge();
+    this.coder.isAddressing = true;
     return super.unit();
   }
 }
 
 /** Reads packets as a receiver does, through a meter, and builds no entities. */
 export class MeteredInbox extends Inbox {
-  override readonly body: Body;
+  override readonly body: Body<Decoder>;
 
   constructor(origin: Origin, readonly meter: Meter = new Meter(origin.schema)) {
     super(origin, meter);

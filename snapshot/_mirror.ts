@@ -10,6 +10,8 @@ import { Changes, type Group, Track } from "./_track.ts";
 
 /** A packet with more symbols teaches a sample of them, which bounds the time and memory that it takes. */
 const MAX_LESSONS = 768;
+/** After each so many commits one more symbol is skipped for each that is learned, up to a limit. */
+const THINNING = 200, MAX_THINNING = 4;
 
 /**
  * All that a sender and its receiver both know: entities, their motion, and the statistics of the coder. Packets are
@@ -17,7 +19,7 @@ const MAX_LESSONS = 768;
  */
 export class Mirror {
   readonly root: Track;
-  readonly statistics: Statistics;
+  statistics: Statistics;
   readonly predictors: (Predictor | undefined)[];
   /** Those of the last packet committed. */
   seq = 0;
@@ -38,7 +40,7 @@ export class Mirror {
   start(initial: Changes): this {
     this.commit(initial);
     this.commits = this.completeAt = 0;
-    for (let i = 0; i < initial.count; i++) initial.tracks[i].heardAt = -1, initial.tracks[i].history = 0;
+    for (let i = 0; i < initial.count; i++) initial.tracks[i].heardAt = -3;
     return this;
   }
 
@@ -50,16 +52,6 @@ export class Mirror {
   activityOf(track: Track): number {
     const age = this.commits - track.heardAt;
     return age < 3 ? track.history << age & 7 : 0;
-  }
-
-  /**
-   * The last tick at which a known track had its codes. If that is so because it rested, its motion is stopped, which
-   * is safe to do before a commit: the commit that next holds it would do the same.
-   */
-  settle(track: Track, predictor: Predictor): number {
-    if (track.heardAt >= this.completeAt) return predictor.values[track.row + track.layout.width];
-    predictor.rest(track.row, !this.activityOf(track));
-    return this.completeTick;
   }
 
   /** Whether the track is known, with the codes and blobs of this row. */
@@ -74,22 +66,11 @@ export class Mirror {
   }
 
   commit(changes: Changes): void {
-    const { tracks, rows, frame, tick } = changes;
-    for (let i = changes.count - 1; i >= 0; i--) {
-      const track = tracks[i].row < 0 ? resolve(tracks[i]) : tracks[i], at = rows[i];
-      if (at < 0) {
-        if (track.row >= 0) this.#regroup(track.group!), this.#forget(track);
-        continue;
-      }
-      const predictor = this.predictorOf(track.layout);
-      if (track.row < 0) {
-        track.row = predictor.adopt(frame.codes, at, tick);
-        track.history = 0;
-        if (track.group) this.#regroup(track.group).push(track);
-      } else predictor.update(track.row, frame.codes, at, tick, Math.max(1, tick - this.settle(track, predictor)));
-      track.blobs = frame.blobsAt(track.layout, at);
-      track.history = this.activityOf(track) << 1 & 7 | 1;
-      track.heardAt = this.commits + 1;
+    const { tracks, rows, runs, tick } = changes;
+    for (let i = changes.runsEnd - 2; i >= 0; i -= 2) {
+      const start = runs[i], end = runs[i + 1];
+      if (rows[start] >= 0) this.#commitRun(changes, start, end);
+      else for (let at = start; at < end; at++) this.#commitRemoval(resolve(tracks[at]));
     }
     while (this.#regrouped.length) {
       const group = this.#regrouped.pop()!;
@@ -97,11 +78,42 @@ export class Mirror {
       mergeInto(group.known, group.joining!);
       group.joining = undefined;
     }
-    this.statistics.learn(changes.lessons, changes.lessonCount);
+    this.statistics.learn(changes.lessons, 0, changes.lessonCount, 1);
     this.seq = changes.seq;
     this.tick = tick;
     this.commits++;
     if (!changes.isPartial) this.completeAt = this.commits, this.completeTick = tick;
+  }
+
+  #commitRun(changes: Changes, start: number, end: number): void {
+    const { tracks, rows, frame, tick } = changes,
+      { layout } = tracks[start],
+      { commits, completeAt, completeTick } = this;
+    const predictor = this.predictorOf(layout), hasBlobs = layout.blobs.length > 0;
+    for (let i = start; i < end; i++) if (tracks[i].row < 0) tracks[i] = resolve(tracks[i]);
+    if (layout.width) predictor.learn({ mirror: this, predictor, changes, start, end, firstRow: 0 });
+    for (let i = start; i < end; i++) {
+      const track = tracks[i], age = commits - track.heardAt;
+      if (track.row < 0) {
+        track.row = predictor.adopt(frame.codes, rows[i]);
+        track.history = track.span = 1;
+        if (track.group) this.#regroup(track.group).push(track);
+      } else {
+        // A complete packet that left it out has said that it was at rest then.
+        const span = tick - (track.heardAt < completeAt ? completeTick : track.tick);
+        track.span = span < 1 ? 1 : span;
+        track.history = age < 2 ? track.history << age + 1 & 7 | 1 : 1;
+      }
+      if (hasBlobs) track.blobs = frame.blobsAt(layout, rows[i]);
+      track.heardAt = commits + 1;
+      track.tick = tick;
+    }
+  }
+
+  #commitRemoval(track: Track): void {
+    if (track.row < 0) return;
+    this.#regroup(track.group!);
+    this.#forget(track);
   }
 
   #regroup(group: Group): Track[] {
@@ -126,19 +138,21 @@ export function initialChanges(initial: Capture, root: Track): Changes {
         add(child, new Track(child.key, child.layout, track.groupOf(family!.branch)));
       }
     }
-    changes.add(track, initial.frameRowOf(entity));
+    changes.addAlone(track, initial.frameRowOf(entity));
   })(initial.root, root);
   return changes;
 }
 
-export function keepLessons(changes: Changes, { lessons, lessonCount }: Coder): void {
-  const stride = Math.ceil(lessonCount / MAX_LESSONS);
-  const count = changes.lessonCount = lessonCount / stride | 0;
+/** Keeps a sample of a packet's symbols: all of a small packet at first, and fewer once there is less to learn. */
+export function keepLessons(changes: Changes, { steps, stepsEnd }: Coder, { commits }: Mirror): void {
+  const stride = Math.max(Math.ceil(stepsEnd / (2 * MAX_LESSONS)), Math.min(1 + commits / THINNING | 0, MAX_THINNING));
+  const count = changes.lessonCount = stepsEnd / 2 / stride | 0, start = commits % (stepsEnd / 2 - count * stride + 1);
   const kept = changes.lessons = withRoom(changes.lessons, count);
   // The offset varies, or a stride that divides a row's width would teach some fields only.
-  if (stride > 1) {
-    for (let i = 0; i < count; i++) kept[i] = lessons[i * stride + (Math.imul(i, 0x9e3779b1) >>> 16) % stride];
-  } else for (let i = 0; i < count; i++) kept[i] = lessons[i];
+  for (let i = 0, at = start, noise = commits; i < count; i++, at += stride) {
+    noise = Math.imul(noise, 0x2c9277b5) + 1 | 0;
+    kept[i] = steps[at + (Math.imul(noise >>> 20, stride) >> 12) << 1];
+  }
 }
 
 function isKnown(track: Track): boolean {

@@ -1,5 +1,5 @@
-import { HANDOVER, KINDS, seal, SEAL_LENGTH } from "./_envelope.ts";
-import { codeLearning, learningOf, teach } from "./_handover.ts";
+import { HANDOVER, KIND_BITS, seal, SEAL_LENGTH } from "./_envelope.ts";
+import { codeLearning, INNER_LENGTH, learningOf, teach } from "./_handover.ts";
 import { Mirror } from "./_mirror.ts";
 import { Stream, type Terms } from "./_stream.ts";
 import { Changes, Track } from "./_track.ts";
@@ -149,9 +149,9 @@ export class OrderedSender {
 function handoverTo({ stream: { mirror, terms: { source } }, packet }: Party): Uint8Array {
   const { coder } = source.body;
   coder.start(true, 2 ** 30);
-  coder.uniform(KINDS, HANDOVER);
+  coder.bits(KIND_BITS, HANDOVER);
   codeLearning(coder, learningOf(mirror));
-  coder.blob(0, packet);
+  coder.blob(INNER_LENGTH, packet);
   const handover = source.packet(coder.flush() + SEAL_LENGTH);
   seal(handover);
   handover[1] = packet![1];
@@ -169,7 +169,7 @@ function copyOf(mirror: Mirror): Mirror {
     const at = frame.addRow(layout);
     frame.codes.set(mirror.predictorOf(layout).values.subarray(row, row + layout.width), at);
     frame.setBlobs(layout, at, blobs);
-    changes.add(twin, at);
+    changes.addAlone(twin, at);
   })(mirror.root, copy.root);
   changes.tick = mirror.tick;
   copy.commit(changes);

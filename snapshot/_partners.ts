@@ -1,10 +1,11 @@
 /** How many of the lanes before it a lane may take as its partner. */
 const REACH = 8;
 const ROWS_PER_CHOICE = 32;
+const EARLY_PERIOD = 7, LATE_PERIOD = 61, SETTLED = 4 * ROWS_PER_CHOICE;
 const MIN_CORRELATION_SQUARED = 0.1;
 
 /** Gains are in units of 1 / GAIN_UNIT, and the sums in units of 1 / SUM_UNIT. */
-export const GAIN_UNIT = 16;
+const GAIN_UNIT = 16;
 const SUM_UNIT = 16;
 
 /**
@@ -12,19 +13,25 @@ const SUM_UNIT = 16;
  * first one's miss can correct the prediction of the second.
  */
 export class Partners {
-  /** For each lane: 0, or `gain << 4 | distance` to its partner. */
-  readonly links: Int32Array;
   /** For each lane and distance, weighted sums of own × other, other² and own². The last entry counts rows. */
   readonly sums: Int32Array;
+  /** The row to observe. */
+  readonly misses: Int32Array;
 
-  constructor(width: number) {
-    this.links = new Int32Array(width);
-    this.sums = new Int32Array(width * REACH * 3 + 1);
+  /** A lane's link, `gain << 4 | distance`, is kept above the low two bits of its trait. */
+  constructor(readonly traits: Int32Array) {
+    this.misses = new Int32Array(traits.length);
+    this.sums = new Int32Array(traits.length * REACH * 3 + 1);
   }
 
-  observe(misses: Int32Array): void {
-    const { links, sums } = this;
-    for (let lane = 1; lane < links.length; lane++) {
+  /** One row in so many is observed. */
+  get period(): number {
+    return this.sums[this.sums.length - 1] < SETTLED ? EARLY_PERIOD : LATE_PERIOD;
+  }
+
+  observe(): void {
+    const { misses, sums } = this;
+    for (let lane = 1; lane < misses.length; lane++) {
       const own = misses[lane];
       if (!own) continue;
       for (let distance = 1, at = lane * REACH * 3; distance <= REACH && distance <= lane; distance++, at += 3) {
@@ -40,14 +47,14 @@ export class Partners {
   }
 
   #choose(): void {
-    const { links, sums } = this;
-    for (let lane = 0, at = 0; lane < links.length; lane++) {
+    const { traits, sums } = this;
+    for (let lane = 0, at = 0; lane < traits.length; lane++) {
       let best = MIN_CORRELATION_SQUARED;
-      links[lane] = 0;
+      traits[lane] &= 3;
       for (let distance = 1; distance <= REACH; distance++) {
         const gain = sums[at] / (sums[at + 1] + SUM_UNIT);
         const score = gain * sums[at] / (sums[at + 2] + 2 * SUM_UNIT);
-        if (score > best) links[lane] = gain * GAIN_UNIT << 4 | distance;
+        if (score > best) traits[lane] = gain * GAIN_UNIT << 6 | distance << 2 | traits[lane] & 3;
         best = Math.max(best, score);
         for (const end = at + 3; at < end; at++) sums[at] = sums[at] * 7 / 8;
       }

@@ -1,214 +1,161 @@
 import { RowPool, withRoom } from "./_arrays.ts";
 import { type Coder, reject } from "./_coder.ts";
 import type { Layout } from "./_layout.ts";
-import { GAIN_UNIT, Partners } from "./_partners.ts";
-import { CONTEXTS, FIRST_MISS, OTHER, PER_LEVEL } from "./_statistics.ts";
+import { Partners } from "./_partners.ts";
+import { isFar, learnRun, missesOf, ROLES, type Run } from "./_rows.ts";
+import { CONTEXTS, OTHER } from "./_statistics.ts";
 
-/** Symbols for a code: as predicted, as it was, zero, what followed this code last time, and the two escapes. */
-const EXACT = 0, HELD = 1, ZERO = 2, REPEAT = 3, FAR = 28, ABSOLUTE = 29;
-
-/** How a lane is predicted. */
-const LINEAR = 0, WRAPPING = 1, DISCRETE = 2, AXIS = 3;
+/** The part of a lane's state that is not its step, and the markers that it can hold in place of errors. */
+const ERRORS = 0xfff, UNBORN = 61 * 65, NEWBORN = 62 * 65;
 
 /**
- * A lane's state is `step << 12 | movingError << 6 | holdingError`: its last change, and how wide the misses of
- * repeating that change and of standing still have lately been, in quarter bits. Errors above 60 are markers.
- */
-const MAX_ERROR = 60, MAX_STEP = 1 << 19, ERRORS = 0xfff;
-const UNBORN = 61 * 65, NEWBORN = 62 * 65, ASLEEP = 63 * 65;
-
-/** The first context of each error. */
-const LEVEL_OF = /* @__PURE__ */ Uint16Array.from(
-  { length: 64 },
-  (_, error) => PER_LEVEL * [0, 2, 4, 8, 12, 16, 20, 28, 36, 60, 61, 62, 63].findIndex((top) => error <= top),
-);
-
-/** By a step's leading zeros, then by whether the lane is predicted to move: 0 for no step, else 4 sizes of each. */
-const MOTION_OF = /* @__PURE__ */ Uint8Array.from({ length: 66 }, (_, i) => {
-  const bits = 32 - (i >> 1);
-  return bits && (i & 1 ? 5 : 1) + +(bits > 1) + +(bits > 2) + +(bits > 4);
-});
-const AT_ZERO = 9, NEIGHBOUR_HELD = 4, WITH_PARTNER = 5, NEIGHBOURS = 8;
-
-const SUCCESSORS = 64;
-const OBSERVE_PERIOD = 7;
-
-/**
- * What both sides know of the entities of one layout, and the coding of a row against that. Only `adopt` and `update`
- * change what is known, and both sides call them for the same rows in the same order.
+ * What both sides know of the entities of one layout. Only `adopt` and `learn` change that, and both sides call them
+ * for the same rows in the same order.
  */
 export class Predictor {
-  /** For each entity, its codes and then its tick. */
+  readonly width: number;
+  /** The first statistics key of the first lane. */
+  readonly key: number;
+  /** For each entity, its codes. */
   values: Float64Array = new Float64Array(0);
-  /** For each entity, its lanes' states and then the ticks that their steps took. */
+  /** For each entity, its lanes' states. */
   states: Int32Array = new Int32Array(0);
-  /** For each lane, the code that last replaced each code, by its low bits. */
+  readonly pool: RowPool;
+  /** For each lane, its role and its link to a partner. */
+  readonly traits: Int32Array;
+  /** For each lane, its least and its greatest code. */
+  readonly bounds: Float64Array;
+  /** The lanes that tell which component a quaternion leaves out. */
+  readonly axes: number[] = [];
+  /** For each lane, the code that last replaced each code, by its low 6 bits. */
   readonly successors: Int32Array;
   readonly partners: Partners;
+  /** How many more rows pass before the partners observe one. */
+  unobserved = 0;
   /** The row that a new entity is coded against: zeros, or the new entity before it in the packet. */
   readonly template: number;
   /** The number of the packet in which the template was last filled. */
   templatePacket = -1;
-  updates = 0;
-  readonly pool: RowPool;
   readonly #spare: number;
-  readonly #roles: Uint8Array;
-  readonly #mins: Float64Array;
-  readonly #maxes: Float64Array;
-  readonly #misses: Int32Array;
 
   constructor(readonly layout: Layout) {
-    const { width, lanes } = layout;
-    this.pool = new RowPool(width + 1);
-    this.successors = new Int32Array(width * SUCCESSORS);
-    this.partners = new Partners(width);
-    this.#misses = new Int32Array(width);
-    this.#mins = Float64Array.from(lanes, (lane) => lane.min);
-    this.#maxes = Float64Array.from(lanes, (lane) => lane.max);
-    this.#roles = Uint8Array.from(lanes, (lane) => lane.wraps ? WRAPPING : LINEAR);
+    const { lanes } = layout, width = this.width = layout.width;
+    this.key = layout.column * CONTEXTS;
+    this.pool = new RowPool(width);
+    this.successors = new Int32Array((width + 1) * 64);
+    this.bounds = Float64Array.from(lanes.flatMap(({ min, max }) => [min, max]));
+    this.traits = Int32Array.from(lanes, ({ wraps }) => wraps ? ROLES.WRAPPING : ROLES.LINEAR);
     for (const { shape, lane } of layout.numerics) {
-      if (shape.motion === "step") this.#roles.fill(DISCRETE, lane, lane + shape.lanes.length);
-      if (shape.unit) this.#roles[lane] = AXIS;
+      if (shape.motion === "step") this.traits.fill(ROLES.DISCRETE, lane, lane + shape.lanes.length);
+      if (shape.unit) this.axes.push(lane), this.traits[lane] = ROLES.AXIS;
     }
+    this.partners = new Partners(this.traits);
     this.#spare = this.#take(0);
     this.template = this.#take(UNBORN);
   }
 
-  /** Writes or reads the codes at `at`, against the entity in `row`, `elapsed` ticks on. */
-  code(coder: Coder, row: number, elapsed: number, codes: Float64Array, at: number): void {
-    const { values, states, successors, layout: { width, column }, partners: { links } } = this;
-    const roles = this.#roles, misses = this.#misses, { reading } = coder;
-    const ratio = ratioOf(elapsed, states[row + width]);
-    let neighbour = 0;
-    for (let lane = 0, key = column * CONTEXTS; lane < width; lane++, key += CONTEXTS) {
-      const last = values[row + lane], state = states[row + lane], role = roles[lane];
-      const step = state >> 12, holdingError = state & 63, gain = (state >> 6 & 63) - holdingError;
-      const isMoving = gain >> 31;
-      const drift = driftOf(step & isMoving, ratio);
-      const motion = last === 0 ? AT_ZERO : MOTION_OF[Math.clz32(abs(step)) << 1 | isMoving & 1];
-      let context = LEVEL_OF[holdingError + (gain & isMoving)] + motion * NEIGHBOURS;
-      let guess = drift;
-      const link = links[lane];
-      if (link && holdingError <= MAX_ERROR) {
-        const hint = misses[lane - (link & 15)];
-        guess += Math.imul(hint, link >> 4) + GAIN_UNIT / 2 >> 4;
-        context += WITH_PARTNER + (-abs(hint) >>> 31) + (3 - abs(hint) >>> 31);
-      } else context += neighbour;
-      // Misses are signed along the motion, so that slowing down looks alike in both directions.
-      const flip = step >> 31;
-
-      let value = codes[at + lane], size = 0, symbol = EXACT;
-      if (!reading) {
-        const far = value - last - guess;
-        const miss = ((role === WRAPPING ? this.#shortest(lane, far) | 0 : far | 0) ^ flip) - flip | 0;
-        size = abs(miss);
-        symbol = FIRST_MISS + (32 - Math.clz32(size - 1) << 1) + (miss >>> 31) & -size >> 31;
-        if (value === last) symbol = HELD & -size >> 31;
-        else if (value === 0 && size > 1) symbol = ZERO;
-        else if (size > 3 && value === successors[lane * SUCCESSORS + (last & 63)]) symbol = REPEAT;
-        else if (symbol >= FAR || Math.abs(far) > 1 << 30) symbol = Math.abs(far) < Math.abs(value) ? FAR : ABSOLUTE;
+  /** Writes or reads a run's rows. It moves the run's `start`. */
+  code(coder: Coder, run: Run, isWriting: boolean): void {
+    const { end, changes: { tracks, rows, frame: { codes } } } = run;
+    if (!this.axes.length) return this.#codeLanes(coder, run);
+    // Quaternions seldom change their axes. An entity whose do is coded against a turned copy, so it starts a run.
+    for (let from = run.start; run.start < end; from = run.start + 1) {
+      let next = from;
+      if (isWriting) {
+        while (next < end && !this.#turns(next === run.start ? run.firstRow : tracks[next].row, codes, rows[next])) {
+          next++;
+        }
       }
-      symbol = coder.symbol(key + context, symbol);
-      if (symbol >= FIRST_MISS + 4 && symbol < FAR) {
-        const half = 1 << (symbol - FIRST_MISS >> 1) - 1;
-        size = half + 1 + coder.uniform(half, size - half - 1);
-      } else size = symbol - 2 >> 1;
-      if (symbol >= FAR) value = this.#codeFar(coder, key, symbol, last + guess, value);
-      else if (reading) {
-        if (symbol === EXACT) value = last + guess;
-        else if (symbol >= FIRST_MISS) {
-          const negate = -(symbol & 1) ^ flip;
-          value = last + (guess + (size ^ negate) - negate);
-        } else value = symbol === HELD ? last : symbol === ZERO ? 0 : successors[lane * SUCCESSORS + (last & 63)];
-      }
-      if (reading) {
-        if (role === WRAPPING) value = this.#wrap(lane, value - this.#mins[lane]) + this.#mins[lane];
-        if (!(value >= this.#mins[lane] && value <= this.#maxes[lane])) reject();
-        codes[at + lane] = value;
-      }
-
-      misses[lane] = role === LINEAR ? value - last - drift << 12 >> 12 : 0;
-      if (role < DISCRETE) neighbour = NEIGHBOUR_OF[symbol];
-      else if (role === AXIS && value !== last) row = this.#turn(this.#copyToSpare(row), lane, value);
+      const isNew = tracks[run.start].row < 0;
+      const gap = from < end
+        ? coder.count(this.key + this.axes[0] * CONTEXTS + OTHER + +isNew, next < end ? next - from + 1 : 0)
+        : 0;
+      next = gap ? from + gap - 1 : end;
+      if (gap && next >= end) reject();
+      const base = next === run.start || next === end ? run.firstRow : tracks[next].row;
+      run.end = next;
+      if (run.start < next) this.#codeLanes(coder, run);
+      if (next < end) run.firstRow = this.#codeAxes(coder, base, codes, rows[next]);
+      run.start = next;
     }
-  }
-
-  #codeFar(coder: Coder, key: number, symbol: number, predicted: number, value: number): number {
-    return symbol === FAR ? predicted + coder.integer(key + OTHER, value - predicted) : coder.integer(key + OTHER + 1, value);
   }
 
   /** Starts to track an entity, and returns its row. */
-  adopt(codes: Float64Array, at: number, tick: number): number {
-    const row = this.#take(NEWBORN), { width } = this.layout;
+  adopt(codes: Float64Array, at: number): number {
+    const row = this.#take(NEWBORN), { width } = this;
     for (let lane = 0; lane < width; lane++) {
       const value = this.values[row + lane] = codes[at + lane];
-      if (value) this.successors[lane * SUCCESSORS] = value;
+      if (value) this.successors[lane * 64] = value;
     }
-    this.values[row + width] = tick;
     return row;
   }
 
-  /** Learns that the entity in `row` has the codes at `at`, `span` ticks after it last had the old ones. */
-  update(row: number, codes: Float64Array, at: number, tick: number, span: number): void {
-    const { values, states, successors, layout: { width } } = this;
-    const roles = this.#roles, misses = this.#misses;
-    const ratio = ratioOf(span, states[row + width]);
-    const isObserved = ++this.updates % OBSERVE_PERIOD === 0;
-    for (let lane = 0; lane < width; lane++) {
-      const value = codes[at + lane], last = values[row + lane];
-      let state = states[row + lane];
-      misses[lane] = 0;
-      if (!state && value === last) continue;
-      const role = roles[lane];
-      if (role === AXIS && value !== last) this.#turn(row, lane, value);
-      if ((state & 63) > MAX_ERROR) state = 0;
-      const far = role === WRAPPING ? this.#shortest(lane, value - last) : value - last;
-      const change = Math.abs(far) < MAX_STEP ? far | 0 : -MAX_STEP;
-      const drift = driftOf(state >> 12, ratio), isMoving = (state >> 6 & 63) - (state & 63) >> 31;
-      const holdingError = (state & 63) + errorOf(change) >> 1;
-      const movingError = role < DISCRETE && change !== -MAX_STEP ? (state >> 6 & 63) + errorOf(change - drift) >> 1 : holdingError;
-      if (role === LINEAR) misses[lane] = change - (drift & isMoving);
-      states[row + lane] = change << 12 | movingError << 6 | holdingError;
-      values[row + lane] = value;
-      if (abs(change) > 3) successors[lane * SUCCESSORS + (last & 63)] = value;
+  /** Learns the rows of the known entities in a run. */
+  learn(run: Run): void {
+    const { values, axes } = this, { start, end, changes: { tracks, rows, frame: { codes } } } = run;
+    for (let i = start; i < end && axes.length; i++) {
+      const { row } = tracks[i], at = rows[i];
+      if (row < 0 || !this.#turns(row, codes, at)) continue;
+      for (const lane of axes) if (codes[at + lane] !== values[row + lane]) this.#turn(row, lane, codes[at + lane]);
     }
-    values[row + width] = tick;
-    states[row + width] = Math.min(span, 1 << 30);
-    if (isObserved) this.partners.observe(misses);
+    for (this.unobserved -= end - start; this.unobserved < 0; this.unobserved += this.partners.period) {
+      if (tracks[end + this.unobserved].row < 0) continue;
+      missesOf(run, end + this.unobserved, this.partners.misses);
+      this.partners.observe();
+    }
+    learnRun(run);
   }
 
-  /** Notes that the entity in `row` has stood still, briefly or for so long that its past says nothing. */
-  rest(row: number, forLong: boolean): void {
-    const { states, layout: { width } } = this;
-    for (let at = row; at < row + width; at++) states[at] = forLong ? ASLEEP : states[at] & ERRORS;
+  #codeLanes(coder: Coder, run: Run): void {
+    const first = coder.stepsEnd;
+    if (coder.run(run)) this.#codeFar(coder, run, first);
+  }
+
+  /** Codes what the steps from `first` on left for after the run: a change, or the code if that is smaller. */
+  #codeFar(coder: Coder, { changes: { tracks, rows, frame: { codes } }, start, firstRow }: Run, first: number): void {
+    for (let step = first, end = coder.stepsEnd; step < end; step += 2) {
+      if (!isFar(coder.steps[step])) continue;
+      const i = start + ((step - first) / 2 / (this.width - this.axes.length) | 0);
+      const lane = ((coder.steps[step] >> 5) - this.key) / CONTEXTS | 0, key = this.key + lane * CONTEXTS + OTHER;
+      const last = this.values[(i === start ? firstRow : tracks[i].row) + lane], value = codes[rows[i] + lane];
+      const base = coder.symbol(key, +(Math.abs(value - last) < Math.abs(value))) ? last : 0;
+      const code = codes[rows[i] + lane] = base + coder.integer(key + 1 + +!base, value - base);
+      if (!(code >= this.bounds[lane * 2] && code <= this.bounds[lane * 2 + 1])) reject();
+    }
+  }
+
+  #turns(row: number, codes: Float64Array, at: number): boolean {
+    const { values, axes } = this;
+    for (let i = 0; i < axes.length; i++) if (codes[at + axes[i]] !== values[row + axes[i]]) return true;
+    return false;
+  }
+
+  /** Codes which component each quaternion leaves out. Returns the row to code the rest against. */
+  #codeAxes(coder: Coder, row: number, codes: Float64Array, at: number): number {
+    const { values, width } = this, spare = this.#spare;
+    for (let lane = 0; lane < width; lane++) {
+      values[spare + lane] = values[row + lane];
+      this.states[spare + lane] = this.states[row + lane];
+    }
+    for (const lane of this.axes) {
+      const old = values[row + lane], key = this.key + lane * CONTEXTS + OTHER + 2 + old;
+      const axis = coder.symbol(key, codes[at + lane] ^ old) ^ old;
+      if (axis > 3) reject();
+      if (axis !== old) this.#turn(spare, lane, axis);
+    }
+    return spare;
   }
 
   #take(state: number): number {
-    const row = this.pool.take(), { width } = this.layout;
+    const row = this.pool.take(), { width } = this;
     this.values = withRoom(this.values, this.pool.end);
     this.states = withRoom(this.states, this.pool.end);
-    this.states.fill(state, row, row + width)[row + width] = 1;
+    this.states.fill(state, row, row + width);
     return row;
   }
 
-  #wrap(lane: number, offset: number): number {
-    const size = this.#maxes[lane] - this.#mins[lane] + 1;
-    return offset - Math.floor(offset / size) * size;
-  }
-
-  #shortest(lane: number, change: number): number {
-    const half = Math.floor((this.#maxes[lane] - this.#mins[lane]) / 2);
-    return this.#wrap(lane, change + half) - half;
-  }
-
-  #copyToSpare(row: number): number {
-    this.values.copyWithin(this.#spare, row, row + this.layout.width);
-    this.states.copyWithin(this.#spare, row, row + this.layout.width);
-    return this.#spare;
-  }
-
   /** Restates a quaternion and its motion with another component left out, so that prediction carries on. */
-  #turn(row: number, lane: number, axis: number): number {
+  #turn(row: number, lane: number, axis: number): void {
     const { values, states } = this;
     const first = row + lane + 1, omitted = values[row + lane];
     const unit = this.layout.numerics.find((field) => field.lane === lane)!.shape.unit!;
@@ -230,30 +177,6 @@ export class Predictor {
       values[at] = values[at] * sign + 0;
       states[at] = (states[at] >> 12) * sign << 12 | states[at] & ERRORS;
     }
-    return row;
+    values[row + lane] = axis;
   }
-}
-
-/** What a lane's symbol tells the next lane: exact, off by one, off by a few, off by many, or held. */
-const NEIGHBOUR_OF = /* @__PURE__ */ Uint8Array.from(
-  { length: 32 },
-  (_, symbol) =>
-    symbol === HELD ? NEIGHBOUR_HELD : symbol < FIRST_MISS ? symbol && 3 : 1 + +(symbol > 5) + +(symbol > 9),
-);
-
-function abs(value: number): number {
-  return (value ^ value >> 31) - (value >> 31) | 0;
-}
-
-/** How many steps of `span` ticks fit in `elapsed`, in 64ths, up to 32. */
-function ratioOf(elapsed: number, span: number): number {
-  return elapsed === span ? 64 : Math.min(elapsed * 64 / span + 0.5, 2048) | 0;
-}
-
-function driftOf(step: number, ratio: number): number {
-  return Math.imul(step, ratio) + 32 >> 6;
-}
-
-function errorOf(miss: number): number {
-  return Math.min(32 - Math.clz32(abs(miss)), 15) << 2;
 }

@@ -1,104 +1,162 @@
 import { withRoom } from "./_arrays.ts";
 
-/** A table is a count for each of 31 symbols, then their total: one cache line. */
-export const TABLE = 32;
-export const TOTAL = 31;
+// Engines fold a module's private constants into its hot loops, but load an exported one at each use. So the loops
+// here and in the coders spell out what the exported ones say.
 
 /** A column's contexts: 13 levels of 80 for its codes, then those of everything else. */
 export const PER_LEVEL = 80;
-export const LEVELS = 13;
-export const OTHER = LEVELS * PER_LEVEL;
+export const OTHER = 13 * PER_LEVEL;
 export const CONTEXTS = OTHER + 24;
 
-/** The first symbol that stands for a miss of the prediction. Each size of miss has two, one for each sign. */
-export const FIRST_MISS = 4;
+/**
+ * A table is 64 numbers. The first 32 are where each of its 31 symbols starts, on a scale that ends at 2^15. Then
+ * comes a tally for each symbol, `count << 6 | pending`, and last how many more symbols it takes before it is rebuilt.
+ */
+const TABLE = 64, SYMBOLS = 31, SCALE = 1 << 15, TALLIES = 32, COUNTDOWN = 63;
+const MAX_PENDING = 63, MAX_TOTAL = 900;
 
-/** What one occurrence adds to a count. Every count is 1 more than a multiple of it, so no symbol is impossible. */
-export const STEP = 16;
-const TOTAL_LIMIT = 1024 * STEP;
+/** Table 0 makes symbol 0 certain, for raw bits. Then comes one for each level, and one for the other contexts. */
+const FIXED_TABLES = 15;
+const MAX_TABLES = 0xffff;
 
 /** How many occurrences a new table inherits from the one that stood in for it. */
-const INHERITED_BY_SHARED = 10;
-const INHERITED_BY_OWN = 24;
-
-/** A column's context gets a table of its own after about this many uses. */
-const PROMOTION_PERIOD = 61;
-/** Where the tables that learn begin, after the fixed ones. */
-export const FIRST_LEARNED = (LEVELS + 2) * TABLE;
-const MAX_TABLES = 1 << 15;
+const INHERITED_BY_SHARED = 10, INHERITED_BY_OWN = 24;
 
 /** The usual width of a miss at each level, in bits. */
 const LEVEL_BITS = [0, 0.5, 1, 1.5, 2.5, 3.5, 4.5, 6, 8, 11, 7, 3, 3];
 
 /**
- * How often each symbol came up in each context. A key is `column * CONTEXTS + context`. Until a key has a table it
- * borrows that of the same context in column 0, which all columns share, or else a fixed one.
+ * How often each symbol came up in each context. A key is `column * CONTEXTS + context`, and key 0 is for raw bits.
+ * A key starts with a fixed table, then shares one with the same context in all columns, and gets its own if it is
+ * used often.
  */
 export class Statistics {
-  counts: Uint16Array = fixedTables();
-  /** Where the next table goes. */
-  end: number = FIRST_LEARNED;
-  /** The number of each key's table, or 0. */
-  readonly index: Uint16Array;
-  /** How many symbols were learned in borrowed tables. */
-  borrowed = 0;
+  tables: Uint16Array = new Uint16Array((FIXED_TABLES + 16) * TABLE);
+  /** The number of each key's table. */
+  index: Uint16Array;
+  /** The key that each learned table was made for. A shared one has the key in column 0. */
+  owners: number[] = Array(FIXED_TABLES).fill(-1);
 
   constructor(columns: number) {
-    this.index = new Uint16Array(columns * CONTEXTS);
-  }
-
-  tableOf(key: number): number {
-    return TABLE * (this.index[key] || this.index[key %= CONTEXTS] || 1 + (key / PER_LEVEL | 0));
-  }
-
-  /** A lesson is `key * TABLE + symbol`. */
-  learn(lessons: Int32Array, count: number): void {
-    for (let i = 0; i < count; i++) {
-      const key = lessons[i] >> 5;
-      countSymbol(TABLE * (this.index[key] || this.#promote(key)), lessons[i] & 31, this.counts);
+    const index = this.index = new Uint16Array(columns * CONTEXTS);
+    for (let context = 0; context < CONTEXTS; context++) index[CONTEXTS + context] = 1 + context / PER_LEVEL;
+    for (let key = 2 * CONTEXTS; key < index.length; key += CONTEXTS) index.copyWithin(key, CONTEXTS, 2 * CONTEXTS);
+    const { tables } = this;
+    tables[1] = SCALE;
+    for (let level = 0, table = TABLE; table < FIXED_TABLES * TABLE; level++, table += TABLE) {
+      for (let symbol = 0; symbol < SYMBOLS; symbol++) {
+        const distance = (symbol < 4 ? 0 : symbol - 2 >> 1) - LEVEL_BITS[level];
+        const weight = level < LEVEL_BITS.length ? (symbol ? 0.4 : 1) / (1 + distance * distance) : 1 / (1 + symbol);
+        tables[table + TALLIES + symbol] = 1 + weight * 120 << 6;
+      }
+      this.rebuild(table);
+      tables[table + COUNTDOWN] = 1;
     }
   }
 
-  /** Writes a table at `to` with the proportions of the one that `key` uses now. */
-  inherit(key: number, to: number, weight: number = INHERITED_BY_SHARED): void {
-    const from = this.tableOf(key);
-    const counts = this.counts = withRoom(this.counts, to + TABLE);
-    const scale = weight / counts[from + TOTAL];
+  /** A lesson is `key << 5 | symbol`. They stand `stride` apart. */
+  learn(lessons: Int32Array, from: number, to: number, stride: number): void {
+    for (let at = from; (at = tally(this.tables, this.index, lessons, at, to, stride)) < to; at += stride) {
+      const key = lessons[at] >> 5, number = this.index[key], table = number * TABLE;
+      const hasRoom = this.owners.length < MAX_TABLES;
+      if (number < FIXED_TABLES) {
+        const context = key % CONTEXTS, { tables } = this;
+        tables[table + TALLIES + (lessons[at] & 31)]--;
+        tables[table + COUNTDOWN] = 1;
+        if (!hasRoom) continue;
+        this.#inherit(table, context < OTHER ? context : key, INHERITED_BY_SHARED);
+        at -= stride;
+      } else {
+        this.rebuild(table);
+        // The key that a shared table's countdown ends on moves out, which favours frequent keys and needs no counters.
+        if (this.owners[number] !== key && hasRoom) this.#inherit(table, key, INHERITED_BY_OWN);
+      }
+    }
+  }
+
+  /** The probability that a lesson's symbol has now. */
+  chanceOf(lesson: number): number {
+    const at = this.index[lesson >> 5] * TABLE + (lesson & 31);
+    return (this.tables[at + 1] - this.tables[at]) / SCALE;
+  }
+
+  clone(): Statistics {
+    const { tables, index, owners } = this;
+    return Object.assign(new Statistics(2), { tables: tables.slice(), index: index.slice(), owners: [...owners] });
+  }
+
+  /** Passes the learned tables through `exchange`. If `target` is a new instance, it becomes their copy. */
+  exchange(exchange: (value: number) => number, isNew: boolean): void {
+    const count = Math.min(exchange(this.owners.length), MAX_TABLES);
+    for (let number = FIXED_TABLES; number < count; number++) {
+      const owner = exchange(this.owners[number]), table = number * TABLE;
+      if (isNew) this.#add(owner);
+      const { tables } = this;
+      for (let at = table + TALLIES; at < table + COUNTDOWN; at++) {
+        tables[at] = exchange(tables[at] >> 6) << 6 | tables[at] & 63;
+      }
+      if (isNew) this.rebuild(table);
+      for (let at = table + TALLIES; at < table + TABLE; at++) {
+        tables[at] = exchange(tables[at] & 63) & 63 | tables[at] & ~63;
+      }
+    }
+  }
+
+  /** Moves pending symbols to the counts, and works out the starts. They depend on nothing but the counts. */
+  rebuild(table: number): void {
+    const { tables } = this, tallies = table + TALLIES;
     let total = 0;
-    for (let i = 0; i < TOTAL; i++) total += counts[to + i] = 1 + STEP * (counts[from + i] * scale + 0.7 | 0);
-    counts[to + TOTAL] = total;
-  }
-
-  /** Picks the table that learns for a key without one. Chance favours the frequent keys, and needs no counters. */
-  #promote(key: number): number {
-    const context = key % CONTEXTS;
-    const hasRoom = this.end < MAX_TABLES * TABLE;
-    const isOwn = hasRoom && (context >= OTHER || ++this.borrowed % PROMOTION_PERIOD === 0);
-    if (!isOwn && this.index[context]) return this.index[context];
-    this.inherit(key, this.end, isOwn && context < OTHER ? INHERITED_BY_OWN : INHERITED_BY_SHARED);
-    this.end += TABLE;
-    return this.index[isOwn ? key : context] = this.end / TABLE - 1;
-  }
-}
-
-export function countSymbol(table: number, symbol: number, counts: Uint16Array): void {
-  counts[table + symbol] += STEP;
-  if ((counts[table + TOTAL] += STEP) < TOTAL_LIMIT) return;
-  let total = 0;
-  for (let i = table; i < table + TOTAL; i++) total += counts[i] = 1 + (counts[i] >> 1 & -STEP);
-  counts[table + TOTAL] = total;
-}
-
-/** Table 0 is unused, then comes one for each level, and last one that favours small symbols. */
-function fixedTables(): Uint16Array {
-  const counts = new Uint16Array(FIRST_LEARNED);
-  for (let level = 0; level <= LEVELS; level++) {
-    const table = (level + 1) * TABLE;
-    for (let symbol = 0; symbol < TOTAL; symbol++) {
-      const distance = (symbol < FIRST_MISS ? 0 : symbol - FIRST_MISS + 2 >> 1) - LEVEL_BITS[level];
-      const weight = level === LEVELS ? 1 / (1 + symbol) : (symbol ? 0.4 : 1) / (1 + distance * distance);
-      counts[table + TOTAL] += counts[table + symbol] = 8 + weight * 1000 | 0;
+    for (let at = tallies; at < tallies + SYMBOLS; at++) total += (tables[at] >> 6) + (tables[at] & 63);
+    const shift = +(total > MAX_TOTAL);
+    total = 0;
+    for (let at = tallies; at < tallies + SYMBOLS; at++) {
+      const count = (tables[at] >> 6) + (tables[at] & 63) >> shift;
+      tables[at] = count << 6;
+      total += count;
     }
+    // Each symbol counts a sixteenth of an occurrence more, so that none is impossible.
+    const factor = (1 << 30) / (total * 16 + SYMBOLS) | 0;
+    for (let symbol = SYMBOLS - 1, above = 0; symbol > 0; symbol--) {
+      above += (tables[tallies + symbol] >> 2) + 1;
+      tables[table + symbol] = SCALE - (Math.imul(above, factor) >> 15);
+    }
+    tables[table + SYMBOLS] = SCALE;
+    tables[table + COUNTDOWN] = Math.min(1 + (total >> 2), MAX_PENDING);
   }
-  return counts;
+
+  /** Makes a table for `owner` with the proportions of another. */
+  #inherit(from: number, owner: number, weight: number): void {
+    const table = this.#add(owner), { tables } = this;
+    for (let symbol = 0; symbol < SYMBOLS; symbol++) {
+      tables[table + TALLIES + symbol] = (tables[from + symbol + 1] - tables[from + symbol]) * weight / SCALE + 0.7 <<
+        6;
+    }
+    this.rebuild(table);
+  }
+
+  #add(owner: number): number {
+    const { index } = this, number = this.owners.push(owner) - 1;
+    this.tables = withRoom(this.tables, (number + 1) * TABLE);
+    if (owner >= CONTEXTS) index[owner] = number;
+    else for (let key = Math.max(0, owner) + CONTEXTS; key < index.length; key += CONTEXTS) index[key] = number;
+    return number * TABLE;
+  }
+}
+
+/** Tallies lessons until one ends its table's countdown, and returns where that one stands. */
+function tally(
+  tables: Uint16Array,
+  index: Uint16Array,
+  lessons: Int32Array,
+  at: number,
+  to: number,
+  stride: number,
+): number {
+  for (; at < to; at += stride) {
+    const lesson = lessons[at], table = index[lesson >> 5] << 6;
+    if (!table) continue;
+    tables[table | TALLIES | lesson & 31]++;
+    if (!--tables[table | COUNTDOWN]) break;
+  }
+  return at;
 }

@@ -1,9 +1,9 @@
-import { withRoom } from "./_arrays.ts";
 import { Body } from "./_body.ts";
 import type { Budget } from "./_budget.ts";
 import { Capture } from "./_capture.ts";
-import { Coder, REJECTED } from "./_coder.ts";
-import { GENERATIONS, KINDS, LOSSY_KEY, ORDERED_KEY, type Origin, SEAL_LENGTH, VERSION } from "./_envelope.ts";
+import { REJECTED } from "./_coder.ts";
+import { Encoder } from "./_encoder.ts";
+import { GENERATION_BITS, KIND_BITS, LOSSY_KEY, ORDERED_KEY, type Origin, SEAL_LENGTH, VERSION } from "./_envelope.ts";
 import type { Lens } from "./_lens.ts";
 import { keepLessons, type Mirror } from "./_mirror.ts";
 import { Plan } from "./_plan.ts";
@@ -12,7 +12,7 @@ import type { Changes } from "./_track.ts";
 /** What all connections of one sender share. */
 export class Source {
   readonly capture: Capture;
-  readonly body: Body = new Body(new Coder(false));
+  readonly body: Body<Encoder> = new Body(new Encoder());
   tick = -1;
   /** How many captures have succeeded. */
   captures = 0;
@@ -24,7 +24,6 @@ export class Source {
   /** The coder's bytes as a packet, with its link byte and any seal still to be set. */
   packet(length: number): Uint8Array {
     const { coder } = this.body;
-    if (length > coder.bytes.length) coder.bytes = withRoom(coder.bytes, length);
     const packet = coder.bytes.slice(0, length);
     packet[0] = VERSION;
     return packet;
@@ -73,7 +72,7 @@ export class Stream {
       length = this.#write(changes, generation, limit);
     }
     this.seq++;
-    keepLessons(changes, coder);
+    keepLessons(changes, coder, this.mirror);
     const packet = source.packet(length + (isSealed ? SEAL_LENGTH : 0));
     budget?.sent(changes);
     return packet;
@@ -83,10 +82,10 @@ export class Stream {
     const { mirror, terms: { source: { body, origin }, budget } } = this, { coder } = body;
     coder.start(!mirror.commits, limit);
     if (!mirror.commits) {
-      coder.uniform(KINDS, generation === undefined ? ORDERED_KEY : LOSSY_KEY);
+      coder.bits(KIND_BITS, generation === undefined ? ORDERED_KEY : LOSSY_KEY);
       coder.bits(32, origin.schema.type.fingerprint);
       coder.bits(32, origin.worldHash);
-      if (generation !== undefined) coder.uniform(GENERATIONS, generation);
+      if (generation !== undefined) coder.bits(GENERATION_BITS, generation);
     }
     body.apart = this.plan.apart;
     body.header(mirror, changes, generation !== undefined);

@@ -16,6 +16,9 @@ export class Track {
   /** The number of the last commit that held it, and which of that and the two before held it, as bits. */
   heardAt = 0;
   history = 0;
+  /** The tick of that commit, and the ticks that the steps in its row took. */
+  tick = 0;
+  span = 1;
 
   /** On the sender the captured entity, while it is visible. On the receiver the node that last showed it. */
   source: Entity | Node | undefined = undefined;
@@ -66,16 +69,29 @@ export class Changes {
   isKept = true;
   hash = 0;
   frame: Frame = new Frame();
-  /** Children stand before their parent. */
   readonly tracks: Track[] = [];
   /** Where each stands in the frame, or -1 for a removal. */
   readonly rows: number[] = [];
   count = 0;
+  /** Pairs: the start and end of a run of removals, or of entities of one layout. Children's come before their owner's. */
+  readonly runs: number[] = [];
+  runsEnd = 0;
   lessons: Int32Array = new Int32Array(0);
   lessonCount = 0;
 
   add(track: Track, row: number): void {
     this.tracks[this.count] = track;
     this.rows[this.count++] = row;
+  }
+
+  addRun(start: number, end: number): void {
+    this.runs[this.runsEnd++] = start;
+    this.runs[this.runsEnd++] = end;
+  }
+
+  /** Adds an entity as a run of its own. */
+  addAlone(track: Track, row: number): void {
+    this.add(track, row);
+    this.addRun(this.count - 1, this.count);
   }
 }

@@ -1,6 +1,7 @@
 import { type ByteSource, toBytes } from "@tickpack/bitstream";
 import type { Type } from "@tickpack/delta";
-import { Coder, reject } from "./_coder.ts";
+import { reject } from "./_coder.ts";
+import { Decoder } from "./_decoder.ts";
 import { Origin } from "./_envelope.ts";
 import { Inbox, inboxes } from "./_inbox.ts";
 import type { SnapshotOptions } from "./options.ts";
@@ -14,7 +15,7 @@ export class SnapshotReceiver<T> {
 
   /** The sender needs the same type and options. */
   constructor(type: Type<T>, { initial }: SnapshotOptions<NoInfer<T>> = {}) {
-    inboxes.set(this, this.#inbox = new Inbox(new Origin(type as Type<unknown>, initial), new Coder(true)));
+    inboxes.set(this, this.#inbox = new Inbox(new Origin(type as Type<unknown>, initial), new Decoder()));
   }
 
   /**

@@ -60,7 +60,6 @@ export class BandwidthReport<T> {
     let rest = bytes.length * 8;
     if (!this.#accepts(bytes)) return this.#count("(refused)", rest);
     this.#ticks += before < 0 || inbox.tick < before ? 1 : inbox.tick - before;
-    meter.charge(HEADER_COLUMN);
     for (let account = 0; account < meter.costs.length; account++) {
       if (account === HEADER_COLUMN) continue;
       this.#count(meter.accounts[account], meter.costs[account]);

@@ -1,0 +1,86 @@
+import type { Lane, NumericShape } from "@tickpack/delta/shape";
+
+/** A numeric field: `at` is the place of its numbers, and `lane` that of its codes. */
+export interface NumericField {
+  shape: NumericShape;
+  at: number;
+  lane: number;
+}
+
+interface Kernel extends Pick<NumericShape, "quantize" | "dequantize"> {
+  at: number;
+  lane: number;
+}
+
+/** Adding and subtracting 1.5 * 2^52 rounds to an integer, ties to even. */
+const ROUNDER = 6755399441055744;
+
+/**
+ * Turns a row's numbers into codes and back. A call for each field takes most of the time that this can take, so the
+ * fields that state a scale are done in one loop. Codes outside 32 bits, and faults, are left to the kernels.
+ */
+export class RowCodes {
+  /** Whether 0 and -0 have different codes. */
+  readonly hasSignedZero: boolean;
+  readonly #all: Kernel[];
+  readonly #unscaled: Kernel[] = [];
+  /** Triples for the runs of scaled numbers: the first, the end, and how far after a number its code stands. */
+  readonly #spans: number[] = [];
+  /** By number: its scale, or 0 if it must be whole. */
+  readonly #scales: Float64Array;
+  /** The scaled lanes that do not hold all of 32 bits. */
+  readonly #narrow: (Lane & { lane: number })[] = [];
+
+  constructor(fields: NumericField[], numberCount: number) {
+    const spans = this.#spans;
+    this.#scales = new Float64Array(numberCount);
+    this.hasSignedZero = fields.some(({ shape }) => !shape.scale && !shape.values && !shape.unit);
+    this.#all = fields.map(({ shape: { quantize, dequantize, scale, whole, values, lanes }, at, lane }) => {
+      const kernel = { quantize, dequantize, at, lane }, end = at + lanes.length;
+      if (!scale && !values) return this.#unscaled.push(kernel), kernel;
+      this.#scales.fill(whole || values ? 0 : scale!, at, end);
+      if (spans.at(-2) === at) spans[spans.length - 2] = end;
+      else spans.push(at, end, lane - at);
+      lanes.forEach(({ min, max }, i) => {
+        if (min > -(2 ** 31) || max < 2 ** 31) this.#narrow.push({ min, max, lane: lane + i });
+      });
+      return kernel;
+    });
+  }
+
+  /** Returns false if the numbers do not fit their types. */
+  quantize(numbers: Float64Array, codes: Float64Array, to: number): boolean {
+    const spans = this.#spans, scales = this.#scales, narrow = this.#narrow;
+    let isDone = true;
+    for (let span = 0; span < spans.length; span += 3) {
+      for (let i = spans[span] | 0, end = spans[span + 1] | 0, shift = to + spans[span + 2] | 0; i < end; i++) {
+        const scale = scales[i], code = scale > 0 ? numbers[i] * scale + ROUNDER - ROUNDER : numbers[i];
+        if ((codes[i + shift | 0] = code | 0) !== code) isDone = false;
+      }
+    }
+    for (let i = 0; i < narrow.length && isDone; i++) {
+      const { min, max, lane } = narrow[i];
+      if (codes[to + lane] < min || codes[to + lane] > max) return false;
+    }
+    const kernels = isDone ? this.#unscaled : this.#all;
+    for (let i = 0; i < kernels.length; i++) {
+      const kernel = kernels[i];
+      if (!kernel.quantize(numbers, kernel.at, codes, to + kernel.lane)) return false;
+    }
+    return true;
+  }
+
+  dequantize(codes: Float64Array, from: number, numbers: Float64Array): void {
+    const spans = this.#spans, scales = this.#scales, kernels = this.#unscaled;
+    for (let span = 0; span < spans.length; span += 3) {
+      for (let i = spans[span] | 0, end = spans[span + 1] | 0, shift = from + spans[span + 2] | 0; i < end; i++) {
+        const scale = scales[i], code = codes[i + shift | 0];
+        numbers[i] = scale > 0 ? code / scale : code;
+      }
+    }
+    for (let i = 0; i < kernels.length; i++) {
+      const kernel = kernels[i];
+      kernel.dequantize(codes, from + kernel.lane, numbers, kernel.at);
+    }
+  }
+}
