@@ -120,7 +120,11 @@ export class Display {
   /** Shows these changes, and nothing of what was shown before them. Entities that stay keep their objects. */
   replace(...all: Changes[]): void {
     for (const { tracks, rows, count } of all) {
-      for (let i = 0; i < count; i++) if (rows[i] >= 0) this.#nodeOf(tracks[i]).shownAt = this.round;
+      for (let i = 0; i < count; i++) {
+        // No node is made yet, or the first changes would find it among their own, without a value.
+        const node = rows[i] >= 0 && this.find(tracks[i]);
+        if (node) node.shownAt = this.round;
+      }
     }
     const sweep = (node: Node): void => {
       if (node.shelf && node.shownAt !== this.round) this.hide(node);
