@@ -30,6 +30,8 @@ export interface Codec<T = any> {
   collect?(value: T, strings: Map<string, number>, context: Context): void;
   /** Set if a struct may hold the value as codes of its own. */
   readonly numeric?: Numeric;
+  /** Set for a struct, so that a union can make another like it. */
+  readonly composite?: boolean;
   /** Set if `snap` gives primitives of one kind, which are identical exactly when they are the same on the wire. */
   readonly sortable?: boolean;
   /** Set if an object leaves the key out when the value is undefined. */

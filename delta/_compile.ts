@@ -17,7 +17,7 @@ export function compileAccess(part: Part): Access {
       const { source, constants } = generate(part);
       return new Function("c", "get", "set", `${source}//${serial++}`)(constants, getKey, setField);
     } catch (error) {
-      if (!(error instanceof EvalError)) throw error;
+      if (error instanceof SyntaxError) throw error;
       evalForbidden = true;
     }
   }

@@ -35,4 +35,13 @@ export class Context {
     if (!standalone) context.model = this.model;
     return context;
   }
+
+  /** Codes a part as if it were a whole message, so that it takes the bits that were measured for it. */
+  apart<T>(code: (context: Context) => T): T {
+    const context = this.aside(false);
+    context.room = this.room;
+    const result = code(context);
+    this.room = context.room;
+    return result;
+  }
 }

@@ -25,13 +25,14 @@ export function identityOf(codec: Codec, key: unknown, context: Context): Identi
   }
   const all = context.identities ??= new Map();
   const known = all.get(codec) ?? all.set(codec, new Map()).get(codec);
-  // A Map takes -0 for 0, but there too they are one key.
+  // A number that rounds to -0 arrives as the key 0.
+  if (typeof key === "number" && codec.snap(key, context.aside(true)) === 0) key = 0;
   if (!known.has(key)) known.set(key, packedText(codec, key, context));
   return known.get(key);
 }
 
 /** A value's bits as a string, a byte to a character. */
-export function packedText(codec: Codec, value: unknown, context: Context): string {
+function packedText(codec: Codec, value: unknown, context: Context): string {
   return withScratch((writer) => {
     codec.pack(writer, value, context.aside(true));
     let text = "";

@@ -25,9 +25,13 @@ export function whileDecoding<T>(reader: BitReader, run: () => T): T {
   try {
     return run();
   } catch (cause) {
-    if (cause instanceof DecodeError) throw cause;
-    throw Object.assign(new DecodeError("malformed", messageOf(cause), reader.position), { cause });
+    throw asDecodeError(reader, cause);
   }
+}
+
+export function asDecodeError(reader: BitReader, cause: unknown): DecodeError {
+  if (cause instanceof DecodeError) return cause;
+  return Object.assign(new DecodeError("malformed", messageOf(cause), reader.position), { cause });
 }
 
 export function messageOf(error: unknown): string {

@@ -58,7 +58,7 @@ export function keyedCodec<T>(
       const start = reader.position;
       if (i && chained && !reader.readBool()) refuseKeys(reader);
       const found = i && chained ? key.patch(reader, keys[i - 1], context) : key.unpack(reader, context);
-      // Only a forged key is -0, which a Map would take for 0.
+      // A Map takes -0 for 0.
       keys.push(found === 0 ? 0 : found);
       ids.push(whileDecoding(reader, () => identityOf(key, keys[i], context)));
       if (i && !(ids[i - 1] < ids[i])) refuseKeys(reader);

@@ -5,6 +5,7 @@ import { refuse, refuseBytes, refuseDefinition } from "./_errors.ts";
 
 const DEFAULT_MAX_LENGTH = 1 << 22;
 export const DEFAULT_MAX_SIZE = 1 << 24;
+export const DEFAULT_MAX_DEPTH = 256;
 
 /** The highest that a limit can be set, so that every count has a code. */
 const HIGHEST_LIMIT = 1 << 28;

@@ -15,3 +15,16 @@ export function withScratch<T>(use: (writer: BitWriter) => T): T {
   }
   return result;
 }
+
+/** Writes to a scratch writer, and then copies the bits to `writer`. */
+export function throughScratch<T>(writer: BitWriter, write: (scratch: BitWriter) => T): T {
+  return withScratch((scratch) => {
+    // A custom type that aligns must find itself at the same bit of a byte.
+    const offset = writer.bitLength & 7;
+    scratch.writeBits(0, offset);
+    const result = write(scratch);
+    const bytes = scratch.finish();
+    for (let bit = offset; bit < scratch.bitLength; bit++) writer.writeBits(bytes[bit >> 3] >> (bit & 7) & 1, 1);
+    return result;
+  });
+}

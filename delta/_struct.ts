@@ -8,11 +8,6 @@ import { rowCodec } from "./_row_codec.ts";
 import type { StructShape, Type } from "./_shape.ts";
 import { defineType } from "./_type.ts";
 
-/** A struct's codec, with what a union needs to make another like it. */
-export interface StructCodec<T> extends Codec<T> {
-  composite: boolean;
-}
-
 /** `reject` throws the error for a value that the shape's `accepts` refused. */
 export function structType<T>(shape: StructShape, composite = false, reject?: (value: object) => never): Type<T> {
   const { keys, types, accepts } = shape;
@@ -35,7 +30,7 @@ export function structType<T>(shape: StructShape, composite = false, reject?: (v
     refuse(value, expected);
   }
 
-  const codec: StructCodec<T> = {
+  const codec: Codec<T> = {
     ...rowCodec<T>(shape, makeRow, explain, composite),
     composite,
     describe: () => ["struct", composite, keys, ...codecs],

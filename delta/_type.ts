@@ -1,10 +1,10 @@
-import { BitReader, type BitWriter } from "@tickpack/bitstream";
+import type { BitReader, BitWriter } from "@tickpack/bitstream";
 import { type Codec, fillPart } from "./_codec.ts";
 import { Context } from "./_context.ts";
-import { whileDecoding } from "./_errors.ts";
+import { asDecodeError, whileDecoding } from "./_errors.ts";
 import { hashBytes } from "./_hash.ts";
 import { isObject } from "./_keys.ts";
-import { withScratch } from "./_scratch.ts";
+import { throughScratch, withScratch } from "./_scratch.ts";
 import type { Type } from "./_shape.ts";
 import { PackError } from "./pack_error.ts";
 
@@ -31,12 +31,17 @@ export function defineType<T>(codec: Codec<T>): Type<T> {
   function write(writer: BitWriter, old: T, value: T): boolean {
     const start = writer.bitLength;
     try {
-      return diff(writer, old, value);
+      try {
+        return diff(writer, old, value);
+      } catch (error) {
+        if (error instanceof PackError || !(error instanceof RangeError)) throw error;
+        // Bits that would have been taken back may have overflowed a buffer that the result fits.
+        writer.rewind(start);
+        return throughScratch(writer, (scratch) => diff(scratch, old, value));
+      }
     } catch (error) {
       writer.rewind(start);
-      if (error instanceof PackError || !(error instanceof RangeError)) throw finish(error, codec, [old]);
-      // Bits that would have been taken back may have overflowed a buffer that the result fits.
-      return writeThroughScratch(writer, (scratch) => diff(scratch, old, value));
+      throw finish(error, codec, [old]);
     }
   }
 
@@ -45,7 +50,15 @@ export function defineType<T>(codec: Codec<T>): Type<T> {
       const value = reader.readBool() ? codec.patch(reader, old, new Context(codec, [old])) : old;
       return into === undefined ? value : fillInto(codec, reader, into, value, old);
     } catch (error) {
-      throw finish(error, codec, [old]);
+      throw error instanceof PackError ? finish(error, codec, [old]) : asDecodeError(reader, error);
+    }
+  }
+
+  function unpack(reader: BitReader): T {
+    try {
+      return codec.unpack(reader, new Context(codec));
+    } catch (error) {
+      throw asDecodeError(reader, error);
     }
   }
 
@@ -72,7 +85,7 @@ export function defineType<T>(codec: Codec<T>): Type<T> {
     shape: codec.shape,
     initial: codec.initial,
     pack,
-    unpack: (reader: BitReader) => codec.unpack(reader, new Context(codec)),
+    unpack,
     write,
     read,
     snap,
@@ -119,25 +132,4 @@ function describe(codec: Codec, open: Codec[]): unknown {
   return codec.describe().map((part) =>
     isObject(part) && "describe" in part ? describe(part as unknown as Codec, [...open, codec]) : part
   );
-}
-
-function writeThroughScratch(writer: BitWriter, write: (scratch: BitWriter) => boolean): boolean {
-  const start = writer.bitLength;
-  try {
-    return withScratch((scratch) => {
-      // A custom type that aligns must find itself at the same bit of a byte.
-      scratch.writeBits(0, start & 7);
-      const changed = write(scratch);
-      const reader = new BitReader(scratch.finish());
-      reader.skip(start & 7);
-      while (reader.position < scratch.bitLength) {
-        const count = Math.min(scratch.bitLength - reader.position, 24);
-        writer.writeBits(reader.readBits(count), count);
-      }
-      return changed;
-    });
-  } catch (error) {
-    writer.rewind(start);
-    throw error;
-  }
 }

@@ -85,12 +85,12 @@ export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[
         context.room = room;
         if (context.strings) context.strings.length = stringCount;
         writer.writeBool(false);
-        pack(writer, list, context);
+        context.apart((apart) => pack(writer, list, apart));
       }
       return true;
     },
     patch(reader, old, context) {
-      if (!reader.readBool()) return this.unpack(reader, context);
+      if (!reader.readBool()) return context.apart((apart) => this.unpack(reader, apart));
       const list: T[] = [];
       readSplices(reader, checked(old).length, maxLength, context, (from, to) => {
         while (from < to) list.push(old[from++]);

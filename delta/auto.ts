@@ -2,6 +2,7 @@ import { builtins } from "./_builtins.ts";
 import { choiceCodec } from "./_choice.ts";
 import { refuse, refuseAt, refuseDefinition } from "./_errors.ts";
 import { getKey, isObject, isPlainObject } from "./_keys.ts";
+import { DEFAULT_MAX_DEPTH } from "./_limits.ts";
 import { looseNumber } from "./_loose_number.ts";
 import type { AnyType, Type } from "./_shape.ts";
 import { structType } from "./_struct.ts";
@@ -39,7 +40,7 @@ const VECTOR_LENGTH = 4;
  * ```
  */
 export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
-  const { step, maxDepth = 256 } = options;
+  const { step, maxDepth = DEFAULT_MAX_DEPTH } = options;
   const dynamic = any(options);
   const loose = looseNumber(step);
   const rounded = step === undefined ? loose : float({ step });
@@ -52,7 +53,9 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     if (!samples.length) return dynamic;
     const groups = new Map<unknown, unknown[]>();
     for (const sample of samples) {
-      (groups.get(kindOf(sample)) ?? groups.set(kindOf(sample), []).get(kindOf(sample))!).push(sample);
+      const kind = kindOf(sample);
+      if (!groups.has(kind)) groups.set(kind, []);
+      groups.get(kind)!.push(sample);
     }
     let type = groups.size > 1 ? deriveMixed(groups, depth) : deriveAlike(samples, depth + 1);
     if (all.includes(null)) type = nullable(type);
@@ -90,10 +93,12 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
       if (element.shape.kind !== "numeric" || length > VECTOR_LENGTH || !samples.every(isVector)) return list;
       return either([tuple(Array(length).fill(element)), list], (value) => isVector(value) ? 0 : 1);
     }
-    if (first instanceof Set) return set(inside((set: Set<unknown>) => set));
-    if (first instanceof Map) {
-      const key = inside((map: typeof first) => map.keys());
-      return map(key === loose || key === rounded ? numberKey() : key, inside((map: typeof first) => map.values()));
+    if (first instanceof Set || first instanceof Map) {
+      let key = inside((collection: typeof first) => collection.keys());
+      if ((key === loose || key === rounded) && !samples.some((each) => (each as typeof first).has(NaN))) {
+        key = numberKey();
+      }
+      return first instanceof Set ? set(key) : map(key, inside((map: typeof first) => map.values()));
     }
     if (step !== undefined && first instanceof Float32Array) return typedArray(Float32Array, { element: rounded });
     if (step !== undefined && first instanceof Float64Array) return typedArray(Float64Array, { element: rounded });
@@ -102,12 +107,12 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
 
   function deriveObject(samples: object[], depth: number): AnyType {
     const [first] = samples;
-    if ({}.toString.call(first) !== "[object Object]" && !Object.keys(first).length) {
-      refuseDefinition(first, "a sample whose state is in its own properties, or whose class has a static [PACKER]");
-    }
     const known = new Set(samples.flatMap(Object.keys));
     const keys = [...known].sort();
     if (!keys.length && isPlainObject(first)) return dynamic;
+    if (!keys.length) {
+      refuseDefinition(first, "an instance with properties of its own, or a class with a static [PACKER]");
+    }
     const types = keys.map((key) => {
       const type = derive(samples.map((sample) => getKey(sample, key)), depth);
       return type === dynamic && !samples.every((sample) => Object.hasOwn(sample, key)) ? optional(type) : type;
@@ -115,8 +120,10 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     const prototype = Object.getPrototypeOf(first);
     const create = isPlainObject(first) ? undefined : () => Object.create(prototype);
     const stranger = (value: object) => Object.keys(value).find((key) => !known.has(key));
-    const accepts = (value: object) => stranger(value) === undefined;
+    const isAlike = (value: object) => isPlainObject(value) || Object.getPrototypeOf(value) === prototype;
+    const accepts = (value: object) => isAlike(value) && stranger(value) === undefined;
     return structType({ kind: "struct", keys, types, create, accepts }, false, (value) => {
+      if (!isAlike(value)) refuse(value, "a plain object, or one of the sample's class");
       const key = stranger(value)!;
       refuseAt(key, getKey(value, key), "no such key, as the sample had none", "Add it to the sample");
     });

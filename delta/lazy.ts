@@ -1,7 +1,7 @@
 import { type Codec, codecOf, fillPart } from "./_codec.ts";
 import type { Context } from "./_context.ts";
 import { refuseDefinition } from "./_errors.ts";
-import { checkLimit, enter, spend } from "./_limits.ts";
+import { checkLimit, DEFAULT_MAX_DEPTH, enter, spend } from "./_limits.ts";
 import type { Type } from "./_shape.ts";
 import { defineType } from "./_type.ts";
 
@@ -24,7 +24,7 @@ export interface DepthOptions {
  * assert.deepEqual(Bone.snap(arm), arm);
  * ```
  */
-export function lazy<T>(define: () => Type<T>, { maxDepth = 256 }: DepthOptions = {}): Type<T> {
+export function lazy<T>(define: () => Type<T>, { maxDepth = DEFAULT_MAX_DEPTH }: DepthOptions = {}): Type<T> {
   if (typeof define !== "function") refuseDefinition(define, "a function that returns a type");
   checkLimit(maxDepth, "maxDepth");
   let target: Type<T> | undefined;

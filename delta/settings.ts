@@ -73,8 +73,9 @@ function wrap<T extends AnyType>(
   const codec = codecOf(type);
   const wrapped: Type<unknown> = defineType({
     ...codec,
-    // A struct would code a numeric field by itself, past the wrapper.
+    // A struct would code a numeric field by itself, and a union an object, past the wrapper.
     numeric: undefined,
+    composite: undefined,
     pack: (writer, value, context) => around(context, () => codec.pack(writer, value, context)),
     unpack: (reader, context) => around(context, () => codec.unpack(reader, context)),
     diff: (writer, old, value, context, skipped) =>

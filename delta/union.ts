@@ -4,7 +4,7 @@ import { constantType } from "./_constant.ts";
 import { refuse, refuseAt, refuseDefinition } from "./_errors.ts";
 import { getKey, isObject, isPlainObject } from "./_keys.ts";
 import type { AnyType, Infer, Type } from "./_shape.ts";
-import { type StructCodec, structType } from "./_struct.ts";
+import { structType } from "./_struct.ts";
 import { defineType } from "./_type.ts";
 import { checkPrimitive, type Primitive } from "./enum.ts";
 import type { Fields, Flat } from "./object.ts";
@@ -55,7 +55,7 @@ export function union<const Tag extends string, Variants extends Fields>(
 }
 
 function withTag(variant: AnyType, tag: string, name: string): AnyType {
-  const { shape, composite } = codecOf(variant) as StructCodec<unknown>;
+  const { shape, composite } = codecOf(variant);
   if (shape.kind !== "struct" || shape.accepts || composite === undefined || shape.keys.includes(tag)) {
     refuseDefinition(name, `each variant to be made by object(), without the field ${show(tag)}`);
   }

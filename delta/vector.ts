@@ -26,28 +26,28 @@ export type VectorOf<Options, AsObject, AsArray> = Options extends { create(): i
   : AsObject;
 
 /** Two numbers that are rounded alike and share one changed bit. */
-export function vec2<const Options extends FloatOptions & LayoutOptions<Vec2 | ArrayLike<number>>>(
+export function vec2<const Options extends FloatOptions & LayoutOptions<Vec2>>(
   options: Options,
 ): Type<VectorOf<Options, Vec2, [number, number]>> {
   return vectorType(gridOf(options, 2), 2, options);
 }
 
 /** Three numbers that are rounded alike and share one changed bit. */
-export function vec3<const Options extends FloatOptions & LayoutOptions<Vec3 | ArrayLike<number>>>(
+export function vec3<const Options extends FloatOptions & LayoutOptions<Vec3>>(
   options: Options,
 ): Type<VectorOf<Options, Vec3, [number, number, number]>> {
   return vectorType(gridOf(options, 3), 3, options);
 }
 
 /** Four numbers that are rounded alike and share one changed bit. */
-export function vec4<const Options extends FloatOptions & LayoutOptions<Vec4 | ArrayLike<number>>>(
+export function vec4<const Options extends FloatOptions & LayoutOptions<Vec4>>(
   options: Options,
 ): Type<VectorOf<Options, Vec4, [number, number, number, number]>> {
   return vectorType(gridOf(options, 4), 4, options);
 }
 
 /** A rotation, as its three smallest components. It is normalized, and q and -q are the same value. */
-export function quaternion<const Options extends Precision & LayoutOptions<Vec4 | ArrayLike<number>>>(
+export function quaternion<const Options extends Precision & LayoutOptions<Vec4>>(
   options: Options,
 ): Type<VectorOf<Options, Vec4, [number, number, number, number]>> {
   const { unit, lanes, quantizeInto: quantize, dequantizeInto: dequantize } = quaternionQuantizer(options);
@@ -56,7 +56,7 @@ export function quaternion<const Options extends Precision & LayoutOptions<Vec4 
 }
 
 /** A unit vector, as two codes. It is normalized, and `step` is the largest error in radians. */
-export function direction<const Options extends Precision & LayoutOptions<Vec3 | ArrayLike<number>>>(
+export function direction<const Options extends Precision & LayoutOptions<Vec3>>(
   options: Options,
 ): Type<VectorOf<Options, Vec3, [number, number, number]>> {
   const { lanes, quantizeInto: quantize, dequantizeInto: dequantize } = directionQuantizer(options);
@@ -69,6 +69,7 @@ const NOT_ALL_ZERO = "finite components that are not all zero";
 function vectorType<T>(definition: NumericDefinition, size: number, options: LayoutOptions<object>): Type<T> {
   const { layout = "object", create } = options;
   if (layout !== "object" && layout !== "array") refuseDefinition(layout, 'layout to be "object" or "array"');
+  if (create && layout === "array") refuseDefinition(layout, 'create only with the layout "object"');
   return numericType({
     ...definition,
     parts: (layout === "array" ? [0, 1, 2, 3] : [..."xyzw"]).slice(0, size),
