@@ -19,7 +19,7 @@ import { defineType } from "./_type.ts";
  * import * as t from "@tickpack/delta";
  *
  * const old = Array.from({ length: 1000 }, (_, i) => i * i);
- * assert.equal(t.encodeDelta(t.array(t.int()), old, [-1, ...old]).length, 5);
+ * assert.equal(t.encodeDelta(t.array(t.int()), old, [-1, ...old]).length, 4);
  * ```
  */
 export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[]> {

@@ -47,7 +47,7 @@ test("the order of insertion makes no difference to either side", () => {
 test("keys that are one key on the wire are refused", () => {
   const message = /differs from the others on the wire/;
   assertRefused(t.map(t.string(), t.int()), new Map([["\ud83d", 1], ["\ud83e", 2]]), message);
-  assertRefused(t.record(t.int()), { "\ud83d": 1, "\ud83e": 2 }, message);
+  assertRefused(t.record(t.int()), Object.fromEntries([["\ud83d", 1], ["\ud83e", 2]]), message);
   assertRefused(t.set(t.float({ step: 1 })), new Set([0.9, 1.1]), message);
   assertRefused(t.set(t.object({ a: t.int() })), new Set([{ a: 1 }, { a: 1 }]), message);
 });
