@@ -1,4 +1,4 @@
-import { getKey, isObject, type Keyed, setField } from "./_keys.ts";
+import { getKey, isInherited, isObject, type Keyed, setField } from "./_keys.ts";
 import type { Key } from "./_shape.ts";
 
 /** Moves a value to and from flat arrays. */
@@ -77,19 +77,29 @@ export function canHold({ keys, isArray, create }: Omit<Branch, "parts">, value:
 /** Does in a loop what `compileAccess` writes out, for where eval is forbidden. */
 export function branchPart(branch: Branch): Part {
   const { keys, parts, isArray, create, accepts } = branch;
+  const special = keys.some(isInherited);
+  // Numbers are handled in the loop, since a call would cost more than the rest together.
+  const numberAt = parts.map(({ at, branch, indices, other }) => branch || indices || other || special ? -1 : at!);
   return {
     branch,
     gather(value, numbers, others) {
       if (!canHold(branch, value) || accepts && !accepts(value)) return false;
-      for (let i = 0; i < keys.length; i++) if (!parts[i].gather(getKey(value, keys[i]), numbers, others)) return false;
+      for (let i = 0; i < keys.length; i++) {
+        const part = special ? getKey(value, keys[i]) : value[keys[i]];
+        if (numberAt[i] >= 0 && typeof part === "number") numbers[numberAt[i]] = part;
+        else if (!parts[i].gather(part, numbers, others)) return false;
+      }
       return true;
     },
     scatter(numbers, others, into) {
-      const target = canHold(branch, into) ? into : create?.() ?? (isArray ? [] : {});
+      const target = (canHold(branch, into) ? into : create?.() ?? (isArray ? [] : {})) as Keyed;
       for (let i = 0; i < keys.length; i++) {
-        const part = parts[i];
-        const value = part.scatter(numbers, others, part.branch && getKey(target, keys[i]));
-        setField(target, keys[i], value, part.optional && !isArray);
+        if (numberAt[i] >= 0) target[keys[i]] = numbers[numberAt[i]];
+        else {
+          const part = parts[i];
+          const value = part.scatter(numbers, others, part.branch && getKey(target, keys[i]));
+          setField(target, keys[i], value, part.optional && !isArray);
+        }
       }
       return target;
     },

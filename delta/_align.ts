@@ -9,6 +9,8 @@ import { commonEnds, type Splice, splicesAround } from "./_splices.ts";
 
 /** About the bytes that a splice takes, besides what it inserts. */
 const SPLICE_BYTES = 1.5;
+/** Up to this many matches for each element without one are put down to chance. */
+const CHANCE = 1 / 16;
 
 /** How two lists line up. Before `head` and in the last `tail` elements they are equal. */
 export interface Alignment {
@@ -34,8 +36,10 @@ export function align(codec: Codec, old: unknown[], list: unknown[], context: Co
     const { hashes, size } = hashItems(codec, list, head, inserted, context);
     const matches = matchCommon(before, hashes);
     const found = splicesAround(matches, removed, head, 1);
-    // Numbers that all moved a little match here and there by chance, which is worse than staying in place.
-    const gain = matches.reduce((sum, at, i) => sum + Number(at >= 0) - Number(before[i] === hashes[i]), 0);
+    // Elements that all moved a little match here and there by chance, which is worse than staying in place.
+    const matched = matches.filter((at) => at >= 0).length;
+    const inPlace = hashes.filter((hash, i) => hash === before[i]).length;
+    const gain = matched - inPlace - (inserted - matched) * CHANCE;
     if (gain * size / inserted > unpaired(found).length * SPLICE_BYTES) splices = found;
   }
   return { head, tail, splices: unpaired(splices) };

@@ -119,7 +119,9 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     });
     const prototype = Object.getPrototypeOf(first);
     const create = isPlainObject(first) ? undefined : () => Object.create(prototype);
-    const stranger = (value: object) => Object.keys(value).find((key) => !known.has(key));
+    const stranger = (value: object) => {
+      for (const key in value) if (!known.has(key) && Object.hasOwn(value, key)) return key;
+    };
     const isAlike = (value: object) => isPlainObject(value) || Object.getPrototypeOf(value) === prototype;
     const accepts = (value: object) => isAlike(value) && stranger(value) === undefined;
     return structType({ kind: "struct", keys, types, create, accepts }, false, (value) => {
