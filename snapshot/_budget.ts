@@ -16,6 +16,8 @@ const ENDING_BYTES = 4;
 const MAX_MISFITS = 3;
 /** Finding that an entity never fits takes as long as writing a packet, so one packet finds only so many. */
 const MAX_OVERSIZED = 16;
+/** How many of those found earlier a packet tries again, in case they have shrunk. */
+const MAX_RETRIES = 2;
 
 /** Fills packets that cannot hold all that is due. */
 export class Budget {
@@ -59,8 +61,12 @@ export class Budget {
     if (root.due) this.#collect(root);
     for (let i = this.#queued >> 1; i--;) this.#sink(i);
 
-    for (let misfits = 0, oversized = 0; this.#queued && misfits < MAX_MISFITS && oversized < MAX_OVERSIZED;) {
+    for (
+      let misfits = 0, oversized = 0, retries = 0;
+      this.#queued && misfits < MAX_MISFITS && oversized < MAX_OVERSIZED;
+    ) {
       const track = this.#pop(), start = coder.at;
+      if (this.#oversized.has(track) && ++retries > MAX_RETRIES) continue;
       const size = attempt(body, this.#wayTo(track), start + capacity + 1, limit) - start;
       if (coder.at === start + size) continue;
       // An entity's size is known to within the coder's byte, unless it came first.

@@ -97,7 +97,7 @@ export class Mirror {
       if (track.row < 0) {
         track.row = predictor.adopt(frame.codes, rows[i]);
         track.history = track.span = 1;
-        if (track.group) this.#regroup(track.group).push(track);
+        if (track.group) this.#regroup(track.group = homeOf(track.group)).push(track);
       } else {
         // A complete packet that left it out has said that it was at rest then.
         const span = tick - (track.heardAt < completeAt ? completeTick : track.tick);
@@ -162,7 +162,13 @@ function isKnown(track: Track): boolean {
 /** A receiver makes a new track each time it reads an unknown entity. This finds the one that an earlier commit took. */
 export function resolve(track: Track): Track {
   if (track.row >= 0 || !track.group) return track;
-  const group = track.group = resolve(track.group.owner).groupOf(track.group.branch);
-  const twin = group.known[indexOfKey(group.known, track.key)];
+  const { known } = homeOf(track.group), twin = known[indexOfKey(known, track.key)];
   return twin?.row >= 0 ? twin : track;
+}
+
+function homeOf({ owner, branch }: Group): Group {
+  if (owner.row >= 0 || !owner.group) return owner.groupOf(branch);
+  const { known, joining } = homeOf(owner.group), twin = known[indexOfKey(known, owner.key)];
+  // An owner that came and went twice while packets were in flight may be joining as yet another track.
+  return (twin?.row >= 0 ? twin : joining?.find(({ key }) => key === owner.key) ?? owner).groupOf(branch);
 }
