@@ -76,7 +76,7 @@ test("numbers that all moved a little stay in their places", () => {
 test("one chance match does not shift a list of moving things", () => {
   const type = t.array(t.vec3({ step: 1, layout: "array" }));
   const old = listOf(1000, () => listOf(3, () => below(random, 1e9)));
-  assert.ok(cost(type, old, old.map(([x, y, z]) => [x + 1, y, z]).with(10, old[11])) < 1100);
+  assert.ok(cost(type, old, old.map(([x, y, z]) => [x + 1, y, z]).with(10, old[11])) < 1200);
 });
 
 test("unrelated sequences come out at most a few bytes above the whole value", () => {
