@@ -126,7 +126,7 @@ export class OrderedSender {
     for (const other of this.room.parties) {
       if (other === party) isOlder = false;
       const lead = other.members.size - host.members.size, shift = +other.isCurrent;
-      if (lead < 0 || !lead && !(isOlder && host === party) || !other.stream.mirror.commits) continue;
+      if (lead < 0 || !lead && !(isOlder && host === party) || !other.packet || !other.stream.mirror.commits) continue;
       if (other.captures.every((capture, i) => i < shift || capture === captures[i - shift])) host = other;
     }
     return host === party ? undefined : host;
