@@ -23,6 +23,8 @@ export interface Part extends Access {
   /** Set if the part stays whole, among the others. */
   other?: boolean;
   optional?: boolean;
+  /** Set for a number whose type has no -0. */
+  plainZero?: boolean;
 }
 
 /** A struct or a vector. */
@@ -34,9 +36,10 @@ export interface Branch {
   accepts?: (value: object) => boolean;
 }
 
-export function numberPart(at: number): Part {
+export function numberPart(at: number, plainZero?: boolean): Part {
   return {
     at,
+    plainZero,
     gather(value, numbers) {
       if (typeof value !== "number") return false;
       numbers[at] = value;

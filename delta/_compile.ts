@@ -78,12 +78,12 @@ function generate(part: Part): { source: string; constants: unknown[] } {
     return `${id}`;
   }
 
-  function scatterLeaf({ at, indices, other }: Part, inArray: boolean): string {
+  function scatterLeaf({ at, indices, other, plainZero }: Part, inArray: boolean): string {
     if (other) return `o[${at}]`;
     if (indices) return isBoolean(indices) ? `n[${at}]===1` : `${constant([...indices.keys()])}[n[${at}]|0]`;
     // Before it optimizes, V8 boxes even whole numbers that it reads from a Float64Array. A field that has only seen
     // boxes then throws the optimized code away at each whole number, for ever.
-    return inArray ? `n[${at}]` : `((y=(x=n[${at}])|0)===x&&(y||1/x>0)?y:x)`;
+    return inArray ? `n[${at}]` : `((y=(x=n[${at}])|0)===x${plainZero ? "" : "&&(y||1/x>0)"}?y:x)`;
   }
 
   function compare({ branch }: Part, v: string, w: string): string {

@@ -53,12 +53,7 @@ export interface Ordering {
 /** Refuses keys that are one key on the wire. */
 export function sortKeys(codec: Codec, held: unknown[], context: Context): Ordering {
   // A number is its own identity, and is checked if it is sent.
-  let sorted = codec.sortable ? 0 : -1;
-  while (typeof held[sorted] === "number" && !(sorted && (held[sorted - 1] as number) >= (held[sorted] as number))) {
-    sorted++;
-  }
-  if (sorted === held.length) return { held, ids: held as number[], keys: held, order: undefined };
-
+  if (codec.sortable && areAscendingNumbers(held)) return { held, ids: held, keys: held, order: undefined };
   const all: Identity[] = [];
   eachItem(0, held.length, (i) => all.push(identityOf(codec, held[i], context)), held);
   const order = held.map((_, i) => i).sort((a, b) => all[a] < all[b] ? -1 : 1);
@@ -70,9 +65,15 @@ export function sortKeys(codec: Codec, held: unknown[], context: Context): Order
   return { held, ids, keys, order };
 }
 
+function areAscendingNumbers(keys: unknown[]): keys is number[] {
+  for (let i = 0; i < keys.length; i++) {
+    if (typeof keys[i] !== "number" || i > 0 && !((keys[i - 1] as number) < (keys[i] as number))) return false;
+  }
+  return true;
+}
+
 export function sameItems(a: unknown[], b: unknown[]): boolean {
-  if (a === b) return true;
-  let i = 0;
-  while (i < a.length && a[i] === b[i]) i++;
-  return i === a.length && i === b.length;
+  if (a === b || a.length !== b.length) return a === b;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }

@@ -38,9 +38,9 @@ export class Frame {
   readonly #fields: NumericField[] = [];
   /** Where each field's numbers start, and then where the last one's end. */
   readonly #starts: Int32Array;
-  /** The field of each number. */
-  readonly #owners: Int32Array;
-  /** Four entries a field: its scale or NaN, what rounds its product, and its smallest and largest code. */
+  /** For each number, its field's bit in a mask. */
+  readonly #bits: Int32Array;
+  /** Four entries a number: its scale or NaN, what rounds its product, and its smallest and largest code. */
   readonly #grids: Float64Array;
   /** For each number of a field that changed, its step as the model takes it. */
   readonly #steps: Int32Array;
@@ -53,12 +53,15 @@ export class Frame {
 
   constructor(numerics: [Key | undefined, Numeric][], otherCount: number, flagged: boolean, composite: boolean) {
     const starts = this.#starts = new Int32Array(numerics.length + 1);
-    this.#grids = new Float64Array(numerics.length * 4);
+    const grids: number[] = [], bits: number[] = [];
     let codeEnd = 0;
     numerics.forEach(([key, { coder, shape: { quantize, dequantize, lanes, parts, scale, whole } }], i) => {
       const [lane] = lanes;
       starts[i + 1] = starts[i] + (parts?.length ?? 1);
-      this.#grids.set([scale ?? NaN, whole ? 0 : ROUNDER, lane.min, lane.max], i * 4);
+      while (bits.length < starts[i + 1]) {
+        grids.push(scale ?? NaN, whole ? 0 : ROUNDER, lane.min, lane.max);
+        bits.push(1 << i % GROUP);
+      }
       this.#fields.push({
         key,
         coder,
@@ -70,15 +73,15 @@ export class Frame {
         codeEnd: codeEnd += lanes.length,
       });
     });
-    this.numbers = new Float64Array(starts[numerics.length]);
+    this.#grids = Float64Array.from(grids);
+    this.#bits = Int32Array.from(bits);
+    this.numbers = new Float64Array(bits.length);
     this.oldNumbers = this.numbers.slice();
     this.others = Array(otherCount).fill(null);
     this.oldOthers = this.others.slice();
     this.#codes = new Float64Array(codeEnd);
     this.#oldCodes = this.#codes.slice();
     this.#steps = new Int32Array(this.numbers.length);
-    this.#owners = this.#steps.slice();
-    starts.forEach((start, field) => this.#owners.fill(field, start, starts[field + 1]));
     this.#masks = new Int32Array(Math.ceil(numerics.length / GROUP));
     this.#flagged = flagged;
     this.#differs = composite ? 0 : 1;
@@ -113,34 +116,41 @@ export class Frame {
   /** 1 if any field changed, 0 if none did, and -1 if one that moved does not fit. Prepares for `diff`. */
   compare(): number {
     const { numbers, oldNumbers } = this;
-    const starts = this.#starts, grids = this.#grids, steps = this.#steps, masks = this.#masks;
-    const skipsIdle = this.#differs > 0;
+    const starts = this.#starts, grids = this.#grids, steps = this.#steps, bits = this.#bits;
+    const count = starts.length - 1, skipsIdle = this.#differs > 0;
     let changed = 0;
-    for (let i = 0; i < masks.length; i++) masks[i] = 0;
-    for (let i = 0; i < numbers.length;) {
-      if (Object.is(numbers[i], oldNumbers[i]) && skipsIdle) {
-        i++;
-        continue;
+    for (let first = 0, i = 0; first < count; first += GROUP) {
+      let mask = 0, unscaled = 0;
+      for (const end = starts[Math.min(first + GROUP, count)]; i < end; i++) {
+        const number = numbers[i], old = oldNumbers[i];
+        steps[i] = 0;
+        if (Object.is(number, old) && skipsIdle) continue;
+        const scale = grids[i * 4];
+        if (scale > 0) {
+          const rounder = grids[i * 4 + 1], min = grids[i * 4 + 2], max = grids[i * 4 + 3];
+          const to = number * scale + rounder - rounder, from = old * scale + rounder - rounder;
+          const step = to - from | 0;
+          const fits = to >= min && to <= max && from >= min && from <= max && Math.floor(to) === to;
+          if (fits && step === to - from && step <= MAX_STEP && step >= -MAX_STEP) {
+            steps[i] = zigzag(step);
+            // Sets the field's bit unless the step is 0, with no branch to mispredict.
+            mask |= bits[i] & (step | -step) >> 31;
+            continue;
+          }
+        }
+        unscaled |= bits[i];
       }
-      const field = this.#owners[i], at = starts[field], end = starts[field + 1];
-      const scale = grids[field * 4], rounder = grids[field * 4 + 1];
-      const min = grids[field * 4 + 2], max = grids[field * 4 + 3];
-      let any = scale > 0 ? 0 : NO_STEP;
-      for (i = at; i < end && any >= 0; i++) {
-        const to = numbers[i] * scale + rounder - rounder, from = oldNumbers[i] * scale + rounder - rounder;
-        const step = to - from;
-        const fits = to >= min && to <= max && from >= min && from <= max && Math.floor(to) === to;
-        any |= steps[i] = fits && Math.abs(step) <= MAX_STEP && (step | 0) === step ? zigzag(step) : NO_STEP;
+      // What the tables could not settle goes through the kernels.
+      for (; unscaled; unscaled &= unscaled - 1) {
+        const bit = unscaled & -unscaled, field = first + 31 - Math.clz32(bit);
+        const differs = this.#compareCodes(field);
+        if (differs < 0) return -1;
+        steps[starts[field]] = NO_STEP;
+        mask = differs ? mask | bit : mask & ~bit;
       }
-      if (any < 0) {
-        steps[at] = NO_STEP;
-        any = this.#compareCodes(field);
-        if (any < 0) return -1;
-      }
-      if (any) masks[field >> 4] |= (changed = 1) << (field & GROUP - 1);
-      i = end;
+      changed |= this.#masks[first >> 4] = mask;
     }
-    return changed;
+    return changed && 1;
   }
 
   #compareCodes(field: number): number {
@@ -176,13 +186,13 @@ export class Frame {
       const count = Math.min(starts.length - 1 - first, GROUP);
       for (let mask = this.#flagged ? reader.readBits(count) : (1 << count) - 1; mask; mask &= mask - 1) {
         const field = first + 31 - Math.clz32(mask & -mask);
-        const scale = grids[field * 4], rounder = grids[field * 4 + 1];
+        const at = starts[field], scale = grids[at * 4], rounder = grids[at * 4 + 1];
         try {
           if (scale > 0) {
-            const at = starts[field], end = starts[field + 1], { lane } = this.#fields[field];
+            const end = starts[field + 1], { lane } = this.#fields[field];
             for (let i = at; i < end; i++) {
               const from = numbers[i] * scale + rounder - rounder;
-              if (!(from >= grids[field * 4 + 2] && from <= grids[field * 4 + 3])) return false;
+              if (!(from >= grids[at * 4 + 2] && from <= grids[at * 4 + 3])) return false;
               numbers[i] = readStep(reader, model, lane, from, end - at > 1 ? 0 : differs) / scale;
             }
           } else if (!this.#patchCodes(reader, model, field)) return false;

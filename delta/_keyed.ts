@@ -72,15 +72,14 @@ export function keyedCodec<T>(
   function writeMembers(writer: BitWriter, before: Entries, after: Entries, context: Context): unknown[] {
     const removed: number[] = [];
     const added = { keys: [] as unknown[], values: [] as unknown[] };
+    const olds = after.values.slice(), { ids } = before;
     let from = 0;
-    const olds = after.values.map((value, i) => {
-      while (before.ids[from] < after.ids[i]) removed.push(from++);
-      if (before.ids[from] === after.ids[i]) return before.values[from++];
-      added.keys.push(after.keys[i]);
-      added.values.push(value);
-      return value;
-    });
-    while (from < before.ids.length) removed.push(from++);
+    for (let i = 0; i < olds.length; i++) {
+      while (from < ids.length && ids[from] < after.ids[i]) removed.push(from++);
+      if (from < ids.length && ids[from] === after.ids[i]) olds[i] = before.values[from++];
+      else added.keys.push(after.keys[i]), added.values.push(olds[i]);
+    }
+    while (from < ids.length) removed.push(from++);
     writeCount(writer, removed.length);
     removed.forEach((rank, i) => writeCount(writer, i ? rank - removed[i - 1] - 1 : rank));
     writeEntries(writer, added, context);
@@ -89,17 +88,20 @@ export function keyedCodec<T>(
 
   function readMembers(reader: BitReader, before: Entries, context: Context): Omit<Entries, "ids"> {
     const { length } = before.ids;
-    const removed = new Uint8Array(length);
-    for (let left = readCount(reader, length), rank = 0; left; left--) {
-      rank += readCount(reader, length - rank - left);
-      removed[rank++] = 1;
+    const removed: number[] = [];
+    for (let left = readCount(reader, length), rank = 0; left; left--, rank++) {
+      removed.push(rank += readCount(reader, length - rank - left));
     }
+    removed.push(length);
     const added = readEntries(reader, context);
     const keys: unknown[] = [], values: unknown[] = [];
-    for (let i = 0, j = 0; i < length || j < added.ids.length;) {
-      if (before.ids[i] === added.ids[j]) refuseKeys(reader);
-      if (i === length || added.ids[j] < before.ids[i]) keys.push(added.keys[j]), values.push(added.values[j++]);
-      else if (!removed[i++]) keys.push(before.keys[i - 1]), values.push(before.values[i - 1]);
+    for (let i = 0, j = 0, next = 0; i <= length; i++) {
+      for (; j < added.ids.length && (i === length || added.ids[j] <= before.ids[i]); j++) {
+        if (i < length && added.ids[j] === before.ids[i]) refuseKeys(reader);
+        keys.push(added.keys[j]), values.push(added.values[j]);
+      }
+      if (i === removed[next]) next++;
+      else keys.push(before.keys[i]), values.push(before.values[i]);
     }
     checkLength(keys.length, maxLength, reader);
     return { keys, values };

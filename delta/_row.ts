@@ -47,8 +47,8 @@ export function buildRow(root: AnyType, opens: (field: AnyType) => boolean): Row
     }
     slots.push({ type, path, at: shape?.kind === "numeric" ? numberCount : otherCount });
     if (shape?.kind !== "numeric") return otherPart(otherCount++, codecOf(type).optional);
-    if (shape.parts) return branch(shape, shape.parts.map(() => numberPart(numberCount++)));
-    return shape.values ? enumPart(numberCount++, shape.values) : numberPart(numberCount++);
+    if (shape.parts) return branch(shape, shape.parts.map(() => numberPart(numberCount++, !!shape.scale)));
+    return shape.values ? enumPart(numberCount++, shape.values) : numberPart(numberCount++, !!shape.scale);
   }
 
   const { gather, scatter, same } = compileAccess(partOf(root, []));
