@@ -53,27 +53,32 @@ function generate(part: Part): { source: string; constants: unknown[] } {
   /** Declares the functions that make and fill a branch, and returns their number. */
   function scatterBranch(branch: Branch): string {
     const { keys, parts, isArray, create } = branch;
-    let literal = "", afterLiteral = "", fill = "";
+    let elements = "", required = "", optional = "", fill = "";
     parts.forEach((part, i) => {
-      const key = JSON.stringify(keys[i]), inherited = isInherited(keys[i]), current = field("v", keys[i]);
-      const store = (value: string) => inherited ? `set(v,${key},${value});` : `${current}=${value};`;
+      const key = JSON.stringify(keys[i]), current = field("v", keys[i]);
+      const store = (value: string, v = "v") =>
+        isInherited(keys[i]) ? `set(${v},${key},${value});` : `${v}[${key}]=${value};`;
       const inner = part.branch && scatterBranch(part.branch);
       const made = inner ? `m${inner}(n,o)` : scatterLeaf(part, isArray);
       if (part.optional && !isArray) {
-        const ifPresent = `if(${made}!==undefined)${store(made)}`;
-        afterLiteral += ifPresent;
-        fill += `${ifPresent}else if(${key} in v)delete v[${key}];`;
+        optional += `if(${made}!==undefined)${store(made, "this")}`;
+        fill += `if(${made}!==undefined)${store(made)}else if(${key} in v)delete v[${key}];`;
       } else {
-        literal += `${isArray ? "" : inherited ? `[${key}]:` : key + ":"}${made},`;
+        elements += made + ",";
+        required += store(made, "this");
         fill += inner ? `x=${current};y=s${inner}(n,o,x);if(x!==y)${store("y")}` : store(made);
       }
     });
     const id = functions++;
-    const make = create && !isArray
-      ? `return f${id}(n,o,${constant(create)}())`
-      : `const v=${isArray ? `[${literal}]` : `{${literal}}`};${afterLiteral}return v`;
+    let make = isArray ? `[${elements}]` : create && `f${id}(n,o,${constant(create)}())`;
+    if (!make) {
+      // A plain object from a constructor of its own. A literal would share its hidden class with the literal that
+      // declared the fields, in which they hold types, and so box each number that is stored later.
+      declarations += `function Plain${id}(n,o){let x,y;${required}${optional}}Plain${id}.prototype=Object.prototype;`;
+      make = `new Plain${id}(n,o)`;
+    }
     // Making and filling are apart, so that an engine spends no time on the one that is not used.
-    declarations += `const m${id}=(n,o)=>{let x,y;${make}},f${id}=(n,o,v)=>{let x,y;${fill}return v},` +
+    declarations += `const m${id}=(n,o)=>${make},f${id}=(n,o,v)=>{let x,y;${fill}return v},` +
       `s${id}=(n,o,v)=>${wrongKind(branch, "v")}?m${id}(n,o):f${id}(n,o,v);`;
     return `${id}`;
   }
