@@ -17,6 +17,9 @@ export const SEAL_LENGTH = 2;
 export const WINDOW = 16;
 export const GENERATION_BITS = 6, GENERATIONS = 64;
 
+/** It has no factor in common with `MARK`. */
+const ROTATION = 97;
+
 /** What both ends hold before the first packet. */
 export class Origin {
   readonly schema: Schema;
@@ -61,6 +64,14 @@ export function unseal(packet: Uint8Array, hash: number): number {
   return (hash ^ (packet[1] | packet[packet.length - 2] << 8 | packet[packet.length - 1] << 16)) & 0xffffff;
 }
 
+/**
+ * Rotates the first coded byte of an ordered delta by the number of commits before it, or back by minus that. After 255
+ * lost packets the link byte is as it was, and in a steady world the rest would be too, like a harmless duplicate.
+ */
+export function rotate(packet: Uint8Array, commits: number): void {
+  packet[START] = (packet[START] + (commits % MARK + MARK) * ROTATION) % MARK;
+}
+
 /** The name of the baseline that follows `id` when a packet with this hash is committed. */
 export function nextId(id: number, hash: number): number {
   return mix(mix(id, hash), 1) & 0xffffff;
@@ -75,10 +86,11 @@ function hashOfWorld({ schema, world }: Origin): number {
   const { tracks, rows, frame } = initialChanges(world, new Mirror(schema).root);
   const text = new TextEncoder();
   let hash = 0;
-  tracks.forEach(({ key, layout }, i) => {
-    hash = hashBytes(mix(hash, layout.id), text.encode(`${key}`));
+  tracks.forEach(({ key, layout, group }, i) => {
+    for (let step = group; step; step = step.owner.group) hash = mix(hash, step.branch.column);
+    hash = hashBytes(hash, text.encode(`${key}`));
     for (const code of frame.codes.subarray(rows[i], rows[i] + layout.width)) {
-      hash = mix(mix(hash, code), code / 2 ** 32);
+      hash = mix(mix(hash, code), Math.floor(code / 2 ** 32));
     }
     frame.blobsAt(layout, rows[i]).forEach((value, blob) => {
       const { type } = layout.blobs[blob];

@@ -1,4 +1,4 @@
-import { HANDOVER, KIND_BITS, seal, SEAL_LENGTH } from "./_envelope.ts";
+import { HANDOVER, KIND_BITS, rotate, seal, SEAL_LENGTH } from "./_envelope.ts";
 import { codeLearning, INNER_LENGTH, learningOf, teach } from "./_handover.ts";
 import { Mirror } from "./_mirror.ts";
 import { Stream, type Terms } from "./_stream.ts";
@@ -98,6 +98,7 @@ export class OrderedSender {
     const packet = party.packet = stream.next(changes);
     changes.frame.users++;
     if (!stream.mirror.commits) seal(packet);
+    else rotate(packet, stream.mirror.commits);
     packet[1] = ++party.linkByte;
     party.takers = 0;
     for (let i = IN_STEP; i--;) captures[i] = i ? captures[i - 1] ?? 0 : stream.terms.source.captures;
