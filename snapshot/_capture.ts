@@ -9,6 +9,8 @@ import { type Branch, childLayout, CHUNK, type Layout, type Schema } from "./_la
 const LOOKAHEAD = 64;
 /** After this many searches that find nothing, a list's elements have changed and not moved. */
 const FUTILE_SEARCHES = 2;
+/** A value that repeats its parts can be endless, so its type checks the size once it adds this many entities. */
+const MANY_BIRTHS = 1 << 18;
 
 /** Stands in for a map whose entities have no objects. Their value is their key. To a type it is an empty map. */
 export class RowSource extends Map {
@@ -42,6 +44,10 @@ export class Capture {
   /** The branch values of the entities being visited, as a recursive type reuses its layout's working space. */
   readonly #stack: unknown[] = [];
   #top = 0;
+  /** Pairs: a list's element and the source that it had. The next capture matches by it, so a failure puts it back. */
+  readonly #replaced: unknown[] = [];
+  #replacedEnd = 0;
+  #births = 0;
   #depth = 0;
   #rowSource: RowSource | undefined;
 
@@ -57,12 +63,14 @@ export class Capture {
   take(state: unknown): void {
     this.serial++;
     this.#changedCount = this.#top = this.#depth = 0;
+    this.#replacedEnd = this.#births = 0;
     this.#rowSource = undefined;
     this.#next.clear();
     try {
       this.#visit(this.root, state, this.root.layout.row.gather);
     } catch (error) {
       this.#edits.length = 0;
+      for (let i = 0; i < this.#replacedEnd; i += 2) (this.#replaced[i] as Entity).source = this.#replaced[i + 1];
       // The fast walk knows no paths. The type's own walk finds the same fault and names it.
       if (this.#rowSource) (this.#rowSource as RowSource).explain();
       this.schema.type.snap(state);
@@ -113,6 +121,7 @@ export class Capture {
     const { layout } = entity, { branches, others } = layout;
     entity.source = value;
     entity.seenAt = this.serial;
+    if (!entity.ownAt && ++this.#births === MANY_BIRTHS) this.schema.type.snap(this.root.source);
     if (!gather(value, layout.numbers, others)) reject();
     const changed = this.#stage(entity);
     if (!branches.length) return changed;
@@ -240,6 +249,10 @@ export class Capture {
       }
       const entity = i >= front && next < members.length ? members[next++] : new Entity(key + 1, layout);
       if (!entity.ownAt) (added ??= []).push(entity);
+      else if (entity.source !== list[i]) {
+        this.#replaced[this.#replacedEnd++] = entity;
+        this.#replaced[this.#replacedEnd++] = entity.source;
+      }
       key = entity.key as number;
       if (this.#visit(entity, list[i], layout.row.gather)) changed = true;
     }
