@@ -98,7 +98,7 @@ export class Display {
     this.#write(node, layout.numbers, blobs);
     if (shelf.branch.kind !== "map") shelf.isStale = true;
     else if (shelf.value instanceof Map) shelf.value.set(key, node.value);
-    else setKey(shelf.value, key as string, node.value);
+    else setKey(thawed(shelf), key as string, node.value);
   }
 
   hide(node: Node): void {
@@ -109,7 +109,7 @@ export class Display {
     shelf.isStale = true;
     if (shelf.branch.kind === "map") {
       if (shelf.value instanceof Map) shelf.value.delete(node.key);
-      else Reflect.deleteProperty(shelf.value, node.key as string);
+      else Reflect.deleteProperty(thawed(shelf), node.key as string);
     }
     (function bury(node: Node): void {
       node.shownAt = -1;
@@ -176,7 +176,7 @@ export class Display {
       const children = shelf.sorted ??= [...nodes.values()].sort(byKey);
       shelf.isStale = false;
       if (kind === "list") {
-        if (!shelf.value || Object.isFrozen(shelf.value)) shelf.value = [];
+        if (!Object.isExtensible(shelf.value)) shelf.value = [];
         for (let i = 0; i < children.length; i++) shelf.value[i] = children[i].value;
         shelf.value.length = children.length;
       } else if (kind === "typedArray") fillTypedArray(shelf, children);
@@ -196,6 +196,11 @@ export class Display {
   find({ group, key }: Track): Node | undefined {
     return group ? this.find(group.owner)?.shelves[group.branch.index]?.nodes.get(key) : this.root;
   }
+}
+
+/** A shelf's record, which is replaced by a copy if the game has frozen or sealed it. */
+function thawed(shelf: Shelf): object {
+  return Object.isExtensible(shelf.value) ? shelf.value : shelf.value = { ...shelf.value };
 }
 
 function copiesOf({ layout, blobs: old, copies }: Node, blobs: Blobs): Blobs {
