@@ -15,6 +15,7 @@ export class Plan {
   #plannedAt = 0;
   #tick = 0;
   #elapsed = 0;
+  readonly #hasBudget: boolean;
 
   /**
    * `apart` tells by column which branches a budget sends apart from their owner, and `watched` by layout which
@@ -26,7 +27,9 @@ export class Plan {
     readonly lens: Lens,
     readonly apart: readonly boolean[],
     readonly watched: readonly boolean[],
-  ) {}
+  ) {
+    this.#hasBudget = apart.includes(true);
+  }
 
   /** Sets `due` in all tracks and groups for packet `seq`. */
   prepare(seq: number, tick: number): void {
@@ -88,7 +91,7 @@ export class Plan {
       if (track && (!entity || track.source !== entity && track.key < entity.key)) {
         next++;
         if (track.source || track.row >= 0 && !track.changedAt) this.#remove(track), changed = true;
-        if (track.row < 0 && (!track.changedAt || isRanked && !track.wasSent)) continue;
+        if (track.row < 0 && (!track.changedAt || this.#hasBudget && !track.wasSent)) continue;
         track.due = REMOVE;
         all[kept++] = track;
       } else {
