@@ -26,6 +26,8 @@ export class Budget {
   /** By layout: whether such a branch is in it or below it. */
   readonly leadsApart: boolean[];
   readonly #oversized = new Set<Track>();
+  /** The root of those tracks. A link that starts over has another. */
+  #root: Track | undefined;
   readonly #unreported: string[] = [];
   readonly #queue: Track[] = [];
   #queued = 0;
@@ -54,6 +56,7 @@ export class Budget {
   /** Writes the most urgent entities that fit in the coder's limit, after the header. */
   fill(body: Body<Encoder>): void {
     const { coder, changes, mirror: { root } } = body;
+    if (root !== this.#root) this.#root = root, this.#oversized.clear();
     coder.write();
     const limit = coder.end - ENDING_BYTES, capacity = limit - coder.at;
     this.#queued = 0;
@@ -81,13 +84,18 @@ export class Budget {
   }
 
   /** Notes that a packet has been made. */
-  sent({ tracks, count }: Changes): void {
+  sent({ tracks, count, isPartial }: Changes): void {
+    if (!isPartial && this.#oversized.size) this.#oversized.clear();
     for (let i = 0; i < count; i++) {
       tracks[i].urgency = 0;
       tracks[i].wasSent = true;
     }
     for (const track of this.#oversized) if (!isLive(track)) this.#oversized.delete(track);
     if (this.#oversized.size) { for (let i = 0; i < count; i++) this.#oversized.delete(tracks[i]); }
+  }
+
+  /** Tells the game what was found oversized. The link must be done with its packet, as the game may close it. */
+  report(): void {
     while (this.#unreported.length) {
       const path = this.#unreported.shift()!;
       callSafely(() => this.onOversized(path));

@@ -1,3 +1,4 @@
+import { isPlainObject } from "@tickpack/delta/shape";
 import { type EntityKey, withRoom } from "./_arrays.ts";
 import type { Capture } from "./_capture.ts";
 import type { Entity, Family } from "./_entity.ts";
@@ -20,8 +21,10 @@ export class Selection {
 
 const NOTHING = /* @__PURE__ */ new Selection();
 
-/** So that an entity with a priority of 0 is late, but not starved. */
-const MIN_PRIORITY = 1 / 1024;
+const CALLBACKS = ["visible", "keys", "priority", "reveal"] as const;
+
+/** So that entities with a priority of 0 are late but not starved, and those with Infinity take turns. */
+const MIN_PRIORITY = 1 / 1024, MAX_PRIORITY = 2 ** 32;
 
 let ranks: Int32Array = new Int32Array(0);
 
@@ -35,6 +38,9 @@ export class Lens {
   #serial = 0;
 
   constructor(schema: Schema, view: Record<string, Rule | undefined>) {
+    if (!isPlainObject(view)) {
+      throw new TypeError("Cannot use the view: it must be a plain object, such as { players: { visible } }");
+    }
     const rules = this.rules = schema.columns.map((): Rule | undefined => undefined);
     for (const [name, rule] of Object.entries(view)) {
       for (const branch of branchesRuledBy(schema, name, rule)) rules[branch.column] = rule;
@@ -86,7 +92,7 @@ export class Lens {
       }
       if (isMap && rule.priority) {
         const priority = rule.priority(entity.source, entity.key, owner);
-        priorities[count] = priority > MIN_PRIORITY ? priority : MIN_PRIORITY;
+        priorities[count] = priority > MIN_PRIORITY ? Math.min(priority, MAX_PRIORITY) : MIN_PRIORITY;
       }
       entities[count++] = entity;
     }
@@ -127,18 +133,24 @@ function branchesRuledBy(schema: Schema, name: string, rule: Rule | undefined): 
   const refuse = (problem: string): never => {
     throw new TypeError(`Cannot use the view's rule for ${JSON.stringify(name)}: ${problem}`);
   };
-  if (typeof rule !== "object" || !rule) return refuse("it must be an object, such as { visible: () => true }");
-  for (const [key, callback] of Object.entries(rule)) {
-    // A misspelt filter must not show everything.
-    if (!["visible", "keys", "priority", "reveal"].includes(key)) {
-      refuse(
-        `${JSON.stringify(key)} is none of visible, keys, priority and reveal. Name a nested map by its dotted path`,
-      );
+  if (!isRule(rule)) return refuse("it must be an object, such as { visible: () => true }");
+  // A misspelt filter must not show everything.
+  for (const key of isPlainObject(rule) ? Object.keys(rule) : []) {
+    if (!CALLBACKS.includes(key as keyof Rule)) {
+      refuse(`${JSON.stringify(key)} is none of ${CALLBACKS.join(", ")}. Name a nested map by its dotted path`);
     }
-    if (callback !== undefined && typeof callback !== "function") refuse(`${key} must be a function`);
+  }
+  for (const key of CALLBACKS) {
+    if (rule[key] !== undefined && typeof rule[key] !== "function") refuse(`${key} must be a function`);
   }
   if (!rule.reveal) return mapsNamed(schema, name);
   const secrets = branchesOf(schema).filter((branch) => branch.name === name && isSecret(branch));
   if (!secrets.length) refuse("it has reveal, but names no t.secret field");
   return rule.visible || rule.keys || rule.priority ? [...secrets, ...mapsNamed(schema, name)] : secrets;
+}
+
+/** A plain object, or an instance with a callback. An array or a set has a `keys` method, but not one that is meant. */
+function isRule(rule: unknown): rule is Rule {
+  if (typeof rule !== "object" || !rule || Symbol.iterator in rule) return false;
+  return CALLBACKS.some((key) => key in rule) || isPlainObject(rule);
 }

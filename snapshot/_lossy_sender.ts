@@ -1,10 +1,13 @@
 import { type Ack, ACK_ID_MASK } from "./_ack.ts";
 import { GENERATIONS, nextId, seal, WINDOW } from "./_envelope.ts";
 import { Stream, type Terms } from "./_stream.ts";
-import { Changes } from "./_track.ts";
+import { Changes, type Track } from "./_track.ts";
 
-/** After this many packets that were each answered only by acks from the past, the receiver is another one. */
+/** After this many packets that were each answered only by the same ack from the past, the receiver is another one. */
 const MAX_STALLS = 30;
+
+/** A removal is repeated until it is acknowledged. After a silence of so many packets, a backlog of them is dropped. */
+const LONG_SILENCE = 2048, MAX_REMOVALS = 1024;
 
 /**
  * The sending end of a link that loses packets. An ack tells which packets the receiver kept, and those are committed
@@ -18,6 +21,10 @@ export class LossySender {
   #ackedSeq = 0;
   #stalls = 0;
   #stalledAt = 0;
+  #stalledSeq = 0;
+  /** The packets since the last good ack, and whether the link has dropped its history in that time. */
+  #silence = 0;
+  #hasForgotten = false;
   /** The kept packets in flight, oldest first. Each holds the window slot `seq % WINDOW`. */
   readonly #pending: Changes[] = [];
   #usedSlots = 0;
@@ -28,6 +35,7 @@ export class LossySender {
   }
 
   encode(): Uint8Array {
+    if (++this.#silence % LONG_SILENCE === 0 && removalsIn(this.#stream.mirror.root) > MAX_REMOVALS) this.#forget();
     const stream = this.#stream, changes = this.#spare.pop() ?? new Changes();
     const slot = 1 << (stream.seq + 1) % WINDOW;
     changes.isKept = !(this.#usedSlots & slot);
@@ -44,11 +52,12 @@ export class LossySender {
   acknowledge({ isEmpty, generation, id, body }: Ack): void {
     const stream = this.#stream, hasBaseline = stream.mirror.commits > 0;
     if (isEmpty) return hasBaseline && body === this.#baselineId ? this.restart() : undefined;
+    if (this.#hasForgotten) return this.restart();
     const lead = (generation - this.#generation + GENERATIONS) % GENERATIONS;
     // A receiver that is ahead was talking to an earlier sender, and takes this one's packets for stale.
     if (!hasBaseline && lead && lead < GENERATIONS / 2) return this.restart(generation);
     const seq = stream.seq - (stream.seq - body & 0xffff);
-    if (lead || hasBaseline && seq < this.#ackedSeq) return hasBaseline ? this.#stall() : undefined;
+    if (lead || hasBaseline && seq < this.#ackedSeq) return hasBaseline ? this.#stall(body & 0xffff) : undefined;
 
     let nextBaselineId = this.#baselineId, count = 0;
     for (const changes of this.#pending) {
@@ -66,7 +75,7 @@ export class LossySender {
     }
     this.#baselineId = nextBaselineId;
     this.#ackedSeq = Math.max(this.#ackedSeq, seq);
-    this.#stalls = 0;
+    this.#stalls = this.#silence = 0;
   }
 
   /** Starts over from the initial world, in the generation after `generation`. */
@@ -74,7 +83,8 @@ export class LossySender {
     this.close();
     this.#stream = new Stream(this.terms);
     this.#baselineId = this.#generation = (generation + 1) % GENERATIONS;
-    this.#ackedSeq = this.#stalls = 0;
+    this.#ackedSeq = this.#stalls = this.#silence = 0;
+    this.#hasForgotten = false;
   }
 
   close(): void {
@@ -82,8 +92,19 @@ export class LossySender {
     this.#spare.length = 0;
   }
 
-  #stall(): void {
-    if (this.#stalledAt === this.#stream.seq) return;
+  /** Starts over in the same generation, as a receiver that missed half of all generations would refuse the next. */
+  #forget(): void {
+    const { seq } = this.#stream;
+    this.restart(this.#generation - 1);
+    this.#stream.seq = seq;
+    this.#hasForgotten = true;
+  }
+
+  /** Acks that were only overtaken differ from each other. A receiver that is stuck repeats itself. */
+  #stall(seq: number): void {
+    const isRepeat = seq === this.#stalledSeq;
+    this.#stalledSeq = seq;
+    if (!isRepeat || this.#stalledAt === this.#stream.seq) return;
     this.#stalledAt = this.#stream.seq;
     if (++this.#stalls > MAX_STALLS) this.restart();
   }
@@ -98,4 +119,10 @@ export class LossySender {
 
 function slotOf({ seq }: Changes): number {
   return 1 << seq % WINDOW;
+}
+
+function removalsIn({ source, groups }: Track): number {
+  let count = source ? 0 : 1;
+  for (const group of groups) for (const track of group?.all ?? []) count += removalsIn(track);
+  return count;
 }

@@ -28,7 +28,7 @@ export interface Connection {
   encode(): Uint8Array;
   /** Takes what `receiver.ack()` gave. Anything else is ignored, as is any ack on an ordered link. */
   acknowledge(ack: ByteSource): void;
-  /** Makes the next packet one that needs no earlier ones. */
+  /** Makes the next packet one that needs no earlier ones. With `maxBytes`, the client's world then fills anew. */
   resync(): void;
   /** Frees what the sender holds for this client. */
   close(): void;
@@ -90,7 +90,8 @@ export class SnapshotSender<T> {
       throw new RangeError(`Cannot connect with maxBytes ${maxBytes}: expected an integer from ${MIN_BUDGET} to 2^30`);
     }
     const common = this.#commonRoom.terms;
-    const lens = view && Object.keys(view).length ? new Lens(schema, view as never) : common.lens;
+    const ownLens = view === undefined ? undefined : new Lens(schema, view as never);
+    const lens = ownLens?.rules.some(Boolean) ? ownLens : common.lens;
     onOversized ??= (path) => console.warn(`tickpack: "${path}" is not sent, as it cannot fit in ${maxBytes} bytes`);
     const budget = maxBytes === undefined ? undefined : new Budget(schema, lens, maxBytes, onOversized);
     const terms: Terms = { source, lens, budget };
@@ -103,7 +104,9 @@ export class SnapshotSender<T> {
       encode(): Uint8Array {
         if (!link) throw new Error("Cannot encode on a closed connection");
         if (!source.captures) throw new Error("Cannot encode before the first capture. Call sender.capture(state)");
-        return link.encode();
+        const packet = link.encode();
+        budget?.report();
+        return packet;
       },
       acknowledge(bytes: ByteSource): void {
         const ack = unpackAck(toBytes(bytes));

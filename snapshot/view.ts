@@ -9,7 +9,7 @@ export interface MapRule<Value, Key, Owner> {
   visible?(value: Value, key: Key, owner: Owner): boolean;
   /** The entities to send, from the game's own index. The time taken follows their number. Unknown keys are ignored. */
   keys?(owner: Owner): Iterable<Key>;
-  /** How fast a waiting entity gains on the others. The default is 1. */
+  /** How fast a waiting entity gains on the others. The default is 1, and the least is 1/1024. */
   priority?(value: Value, key: Key, owner: Owner): number;
 }
 
@@ -19,7 +19,10 @@ export interface SecretRule<Owner, Key> {
   reveal?(owner: Owner, key: Key): boolean;
 }
 
-/** What one connection sees of a world: rules by the dotted path of a map or a secret, such as `"players.hand"`. */
+/**
+ * What one connection sees of a world: rules by the dotted path of a map or a secret, such as `"players.hand"`. What is
+ * inside a `t.lazy` type is named by the first path that leads there, and its rule applies wherever that type recurs.
+ */
 export type View<T> = unknown extends T ? Record<string, MapRule<never, never, never> & SecretRule<never, never>>
   : {
     [Path in PathOf<T>]?:
