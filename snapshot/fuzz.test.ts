@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import process from "node:process";
+import { test } from "node:test";
+import * as t from "@tickpack/delta";
+import { below, pick, randomType, seeded } from "../delta/_test_random.ts";
+import { pair } from "./_test_pair.ts";
+import { range } from "./_test_world.ts";
+import { SnapshotReceiver } from "./mod.ts";
+
+const RUNS = Number(process.env.FUZZ_RUNS ?? 40), FIRST = Number(process.env.FUZZ_SEED ?? 1);
+
+function eachSeed(run) {
+  for (const seed of range(RUNS, FIRST)) {
+    try {
+      run(seeded(seed));
+    } catch (error) {
+      throw new Error(`With seed ${seed}: ${error.message}`, { cause: error });
+    }
+  }
+}
+
+function mutate(bytes, random) {
+  const at = below(random, bytes.length), byte = () => pick(random, [0, 255, below(random, 256), below(random, 256)]);
+  const tail = () => range(below(random, 40)).map(byte);
+  return Uint8Array.from(
+    pick(random, [
+      () => bytes.with(at, bytes[at] ^ 1 << below(random, 8)),
+      () => bytes.with(at, byte()),
+      () => [...bytes].toSpliced(at, below(random, 3), ...tail().slice(0, 2)),
+      () => [...bytes.subarray(0, at), ...tail()],
+      () => [...bytes.subarray(0, 2), ...tail()],
+    ])(),
+  );
+}
+
+/** A link for a random type, and a function that gives its next state. */
+function randomGame(random, ordered) {
+  const { type: field, value, edit } = randomType(random), type = t.object({ all: t.map(t.int(), field), one: field });
+  let state = { all: new Map(), one: value(random) };
+  const shared = random() < 0.3 ? { initial: state } : {}, maxBytes = pick(random, [undefined, undefined, 60]);
+  function next() {
+    const all = new Map(state.all), id = below(random, 6);
+    if (random() < 0.2) all.delete(id);
+    else all.set(id, all.has(id) ? edit(all.get(id), random) : value(random));
+    return state = { all, one: edit(state.one, random) };
+  }
+  const link = pair(type, { ordered, maxBytes, onOversized() {} }, shared);
+  return { ...link, type, next, maxBytes, newReceiver: () => new SnapshotReceiver(type, shared) };
+}
+
+for (const ordered of [true, false]) {
+  test(`receive() refuses a damaged packet without a trace, or gives a state of the type, with ordered ${ordered}`, () =>
+    eachSeed((random) => {
+      const { type, next, send, ack, receiver: clean, newReceiver } = randomGame(random, ordered), packets = [];
+      let fuzzed = newReceiver();
+      for (const _tick of range(12)) {
+        const before = type.snap(clean.state), { tick } = clean, packet = send(next());
+        for (const _ of range(12)) {
+          const damaged = mutate(packet, random);
+          if (!fuzzed.receive(damaged)) {
+            assert.ok(fuzzed.refusal && fuzzed.tick === tick);
+            assert.deepEqual(fuzzed.state, before);
+            // This one may be the first after 255 lost packets, which rightly ends the stream.
+            if (!ordered || damaged[1] !== packets.at(-1)?.[1]) continue;
+          } else {
+            // An ordered link is trusted not to damage bytes, so its packets carry no check.
+            if (!ordered) assert.deepEqual(damaged, packet);
+            type.snap(fuzzed.state);
+            fuzzed.receive(mutate(damaged.with(1, damaged[1] + 1), random));
+            type.snap(fuzzed.state);
+          }
+          fuzzed = newReceiver();
+          for (const earlier of packets) fuzzed.receive(earlier);
+        }
+        assert.ok(fuzzed.receive(packet), fuzzed.refusal);
+        assert.deepEqual(fuzzed.state, clean.state);
+        packets.push(packet);
+        if (random() < 0.6) ack();
+      }
+    }));
+}
+
+test("acknowledge() takes damaged, replayed and foreign acks without a wrong state, and the link recovers", () => {
+  const foreign = [];
+  eachSeed((random) => {
+    const { type, next, encode, ack, receiver, connection, maxBytes } = randomGame(random, false);
+    const acks = [receiver.ack()];
+    let state;
+    for (const tick of range(90)) {
+      const packet = encode(state = tick < 40 ? next() : state), isCalm = tick >= 40;
+      if ((isCalm || random() < 0.8) && receiver.receive(packet) && !maxBytes) {
+        assert.deepEqual(receiver.state, type.snap(state));
+      }
+      acks.push(receiver.ack());
+      if (isCalm || random() < 0.5) ack();
+      if (isCalm) continue;
+      connection.acknowledge(mutate(acks.at(-1), random));
+      connection.acknowledge(pick(random, random() < 0.2 && foreign.length ? foreign : acks));
+    }
+    assert.equal(receiver.tick, 89);
+    if (!connection.oversized.length) assert.deepEqual(receiver.state, type.snap(state));
+    foreign.splice(0, Infinity, ...acks);
+  });
+});
+
+test("a few bytes cannot make a large world", () => {
+  const Empty = t.object({}), random = seeded(1);
+  const kinds = [
+    [t.array(Empty), (count) => range(count).map(() => ({})), 1],
+    [t.map(t.int(), Empty), (count) => new Map(range(count).map((id) => [id, {}])), 1],
+    [t.typedArray(Float64Array), (count) => new Float64Array(count), 16],
+  ];
+  for (const [type, make, perBit] of kinds) {
+    const { send, encode } = pair(type), first = send(make(0)), packet = encode(make(5000));
+    assert.ok(packet.length * 8 * perBit >= 5000);
+    for (const _ of range(RUNS * 5)) {
+      const receiver = new SnapshotReceiver(type), damaged = mutate(packet.subarray(0, 12), random);
+      receiver.receive(first), receiver.receive(damaged);
+      assert.ok((receiver.state.size ?? receiver.state.length) <= damaged.length * 8 * perBit);
+    }
+  }
+});
+
+test("a count of 2147483647 with no body is refused", () => {
+  // Custom types with the same id have the same fingerprint, so one can write what another reads.
+  const Ints = t.array(t.int()), initial = () => [];
+  const Reader = t.custom({ initial, pack: Ints.pack, unpack: Ints.unpack });
+  const Liar = t.custom({
+    initial,
+    pack: (writer, value) =>
+      value.length ? range(4).forEach(() => writer.writeBits(0x7fffffff, 31)) : Ints.pack(writer, value),
+    unpack: (reader) => reader.bitsLeft > 100 ? [1] : [],
+  });
+  const receiver = new SnapshotReceiver(Reader);
+  assert.equal(receiver.receive(pair(Liar).encode([1])), false);
+  assert.deepEqual([receiver.refusal, receiver.state], ["malformed", []]);
+});
