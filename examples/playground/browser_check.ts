@@ -47,7 +47,7 @@ if (screenshot) {
 await page.fill("#precision", "9");
 await page.fill("#budget", "200");
 await until("packets keep to the budget", async () => await figure("packet") < 210);
-await page.fill("#budget", "2000");
+await page.fill("#budget", "3000");
 await page.fill("#loss", "30");
 await page.fill("#latency", "300");
 await until("a bad link carries the world", async () => await figure("packet") > 400 && await figure("entities") > 480);

@@ -3,6 +3,9 @@ import { type Connection, SnapshotSender } from "@tickpack/snapshot";
 import { Pond } from "./pond.ts";
 import { Input, STEPS, type Stream, Update, type World, worldType } from "./protocol.ts";
 
+/** Under a tight budget, boats go before fish. */
+const view = { boats: { priority: () => 100 } };
+
 interface Visitor {
   send(bytes: Uint8Array): void;
   wanted?: Stream;
@@ -47,7 +50,7 @@ export class Game {
       if (visitor.open?.stream !== stream) {
         visitor.open?.connection.close();
         // The page drops packets on purpose. On a plain WebSocket, `ordered: true` is smaller and needs no acks.
-        visitor.open = { stream, connection: sender.connect({ maxBytes: stream.budget }) };
+        visitor.open = { stream, connection: sender.connect({ maxBytes: stream.budget, view }) };
       }
       visitor.send(Update.encode({ stream: stream.id, boat, snapshot: visitor.open.connection.encode() }));
     }

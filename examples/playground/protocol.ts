@@ -22,7 +22,7 @@ export type World = t.Infer<ReturnType<typeof worldType>>;
 const Stream = t.object({
   id: t.int({ min: 0 }),
   precision: t.int({ min: 0, max: STEPS.length - 1 }),
-  budget: t.int({ min: 100, max: 2000 }),
+  budget: t.int({ min: 100, max: 3000 }),
 });
 export type Stream = t.Infer<typeof Stream>;
 

@@ -37,7 +37,7 @@ export function draw({ fish, boats }: World, ownBoat: number, now: number): void
     drawBody(one, `hsl(${HUES[one.shoal]} 95% ${66 + one.fear * 1.2}%)`, 0.9, extendsTrails);
   }
 
-  context.font = "600 1.5px system-ui";
+  context.font = "600 1.6px Inter, system-ui";
   context.textAlign = "center";
   for (const [id, boat] of boats) {
     const { x, y } = boat.position, isOwn = id === ownBoat;
