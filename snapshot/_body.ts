@@ -1,6 +1,6 @@
 import { decodeDelta, encodeDelta } from "@tickpack/delta";
 import type { AnyType, LazyShape, MapShape } from "@tickpack/delta/shape";
-import { type EntityKey, indexOfKey } from "./_arrays.ts";
+import { type EntityKey, indexOfKey, retain } from "./_arrays.ts";
 import type { Capture } from "./_capture.ts";
 import { type Coder, reject } from "./_coder.ts";
 import type { Entity } from "./_entity.ts";
@@ -10,9 +10,10 @@ import type { Mirror } from "./_mirror.ts";
 import { CONTEXTS, OTHER } from "./_statistics.ts";
 import { type Changes, type Group, REMOVE, SKIP, Track, UPDATE } from "./_track.ts";
 
-/** The contexts of a branch's column. Those for active entities come last, two for each of 7 histories. */
-const ANY_DUE = OTHER, IDLE_RUN = OTHER + 2, IDLE_ACTION = OTHER + 3, UNKNOWN_COUNT = OTHER + 4;
-const UNKNOWN_ACTION = OTHER + 5, KEY_FORM = OTHER + 6, KEY = OTHER + 7, ACTIVE_ACTION = OTHER + 8;
+/** The contexts of a branch's column. Those for active entities come last, two for each activity below STEADY. */
+const ANY_DUE = OTHER, STEADY_RUN = OTHER + 2, IDLE_GAP = OTHER + 3, IDLE_ACTION = OTHER + 5;
+const UNKNOWN_COUNT = OTHER + 6, UNKNOWN_ACTION = OTHER + 7, KEY_FORM = OTHER + 8, KEY = OTHER + 9;
+const ACTIVE_ACTION = OTHER + 10;
 
 /** The contexts of an opaque field's column. */
 const BLOB_CHANGED = OTHER, BLOB_LENGTH = OTHER + 1;
@@ -21,6 +22,7 @@ const HEADER = HEADER_COLUMN * CONTEXTS + OTHER;
 
 /** Statistics that have seen fewer packets than this are too poor to code a large one with. */
 const YOUNG = 2;
+const STEADY = 7;
 const FIRST_ADAPTATION = 100;
 
 /** How many rows are coded in one run. */
@@ -35,8 +37,10 @@ export class Body<C extends Coder = Coder> {
   apart: readonly boolean[] = [];
   #packet = 0;
   #depth = 0;
+  #isYoung = false;
   #novelty = 0;
   #adaptAt = 0;
+  readonly #removed: Track[] = [];
   /** For each layout, the blobs that go with its predictor's template. */
   readonly #templateBlobs: Blobs[] = [];
 
@@ -59,13 +63,15 @@ export class Body<C extends Coder = Coder> {
     changes.isKept = !(flags & 4);
     if (flags > 7 || !Number.isSafeInteger(changes.tick)) reject();
     this.#novelty = 0;
-    this.#adaptAt = changes.isPartial ? Infinity : FIRST_ADAPTATION;
+    this.#isYoung = mirror.commits < YOUNG;
+    if (this.#removed.length) this.#removed.length = 0;
+    this.#adaptAt = changes.isPartial ? Infinity : this.#isYoung ? FIRST_ADAPTATION : 4 * FIRST_ADAPTATION;
   }
 
   /** Codes an entity: its codes, its blobs and what is due in its branches. */
   entity(track: Track): void {
     const { changes, capture } = this, { layout } = track, { count } = changes;
-    changes.add(track, capture ? capture.frameRowOf(track.source as Entity) : changes.frame.addRow(layout));
+    this.#add(track);
     if (track.row >= 0) return this.#known(count, count + 1);
 
     const { mirror } = this, { frame } = changes, at = changes.rows[count];
@@ -112,10 +118,10 @@ export class Body<C extends Coder = Coder> {
   /** Codes the known entities of one layout from `start` to `end` in the changes: all rows first, then the rest. */
   #known(start: number, end: number): void {
     const { mirror, changes } = this,
-      { tracks, rows } = changes,
+      { tracks } = changes,
       { layout } = tracks[start],
       { blobs, branches, width } = layout;
-    const isYoung = mirror.commits < YOUNG;
+    const isYoung = this.#isYoung;
     for (let from = start, size = isYoung ? YOUNG_BATCH : BATCH; width && from < end; from += size) {
       const predictor = mirror.predictorOf(layout), to = Math.min(from + size, end);
       if (isYoung) this.#noteNovel((width + 1) * (to - from));
@@ -126,48 +132,74 @@ export class Body<C extends Coder = Coder> {
       );
     }
     for (let i = start; i < end && (blobs.length || branches.length); i++) {
-      if (blobs.length) this.#blobs(tracks[i], rows[i], tracks[i].blobs);
+      if (blobs.length) this.#blobs(tracks[i], changes.rows[i], tracks[i].blobs);
       for (let b = 0; b < branches.length; b++) this.#branch(tracks[i], branches[b]);
     }
     changes.addRun(start, end);
   }
 
-  /**
-   * Codes what happens to each known entity of a group, and then those that change. An entity that was in recent packets
-   * gets a symbol of its own, and the idle ones are skipped in runs. Returns how many remain.
-   */
-  #mentions({ known, branch }: Group): number {
-    const { coder, mirror, changes, capture } = this, key = branch.column * CONTEXTS, start = changes.count;
-    const isYoung = mirror.commits < YOUNG;
-    let removed: Track[] | undefined;
-    for (let i = 0, previous = SKIP, run = -1; i < known.length; i++) {
-      const track = known[i], activity = mirror.activityOf(track);
-      let action = SKIP;
-      if (activity) action = previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +!previous, track.due);
-      else {
-        if (run < 0) run = (coder.count(key + IDLE_RUN, capture ? this.#idleRun(known, i) : 0) || known.length + 1) - 1;
-        if (run--) continue;
-        action = UPDATE + coder.symbol(key + IDLE_ACTION, track.due - UPDATE);
-      }
-      if (isYoung) this.#noteNovel(1);
-      if (action === UPDATE) {
-        changes.add(track, capture ? capture.frameRowOf(track.source as Entity) : changes.frame.addRow(track.layout));
-      } else if (action === REMOVE) (removed ??= []).push(track);
-      else if (action) reject();
-    }
-    const end = changes.count;
+  /** Codes what happens to each known entity of a group, and then those that change. Returns how many remain. */
+  #mentions(group: Group): number {
+    const { changes } = this, start = changes.count, removed = this.#removed;
+    this.#activeMentions(group);
+    this.#idleMentions(group);
+    const end = changes.count, size = group.known.length - removed.length;
+    while (removed.length) changes.addAlone(removed.pop()!, -1);
     // The options of a choice differ in their layout.
-    if (branch.kind === "choice") { for (let i = start; i < end; i++) this.#known(i, i + 1); }
+    if (group.branch.kind === "choice") { for (let i = start; i < end; i++) this.#known(i, i + 1); }
     else if (start < end) this.#known(start, end);
-    if (!removed) return known.length;
-    for (const track of removed) changes.addAlone(track, -1);
-    return known.length - removed.length;
+    return size;
+  }
+
+  /** An entity that was in the last three packets is expected again. One that was in some gets a symbol. */
+  #activeMentions({ active, branch }: Group): void {
+    const { coder, mirror } = this, key = branch.column * CONTEXTS;
+    let hasIdle = false;
+    for (let i = 0, previous = SKIP, run = -1; i < active.length; i++) {
+      const track = active[i], activity = mirror.activityOf(track);
+      if (activity === STEADY) {
+        if (run < 0) {
+          run = (coder.count(key + STEADY_RUN, this.capture ? steadyRun(mirror, active, i) : 0) || active.length + 1) -
+            1;
+        }
+        this.#mention(track, run-- ? UPDATE : coder.symbol(key + ACTIVE_ACTION + 1, track.due));
+      } else if (activity) {
+        this.#mention(track, previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +!previous, track.due));
+      } else hasIdle = true;
+    }
+    // Not on the way, as a packet may be given up at any symbol.
+    if (hasIdle) retain(active, (track) => !!(track.history = mirror.activityOf(track) && track.history));
+  }
+
+  /** The others are named by how far each is from the one before. */
+  #idleMentions({ known, active, due, dueCount, branch }: Group): void {
+    const { coder } = this, key = branch.column * CONTEXTS;
+    for (let i = 0, at = -1; active.length < known.length; i++) {
+      while (i < dueCount && (due[i].row < 0 || due[i].history)) i++;
+      const gap = coder.count(key + IDLE_GAP + +(at < 0), i < dueCount ? indexOfKey(known, due[i].key) - at : 0);
+      if (!gap) return;
+      const track = known[at += gap];
+      if (!track || track.history) reject();
+      this.#mention(track, UPDATE + coder.symbol(key + IDLE_ACTION, track.due - UPDATE));
+    }
+  }
+
+  #mention(track: Track, action: number): void {
+    if (this.#isYoung) this.#noteNovel(2);
+    if (action === UPDATE) this.#add(track);
+    else if (action === REMOVE) this.#removed.push(track);
+    else if (action) reject();
+  }
+
+  #add(track: Track): void {
+    const { changes, capture } = this;
+    changes.add(track, capture ? capture.frameRowOf(track.source as Entity) : changes.frame.addRow(track.layout));
   }
 
   #branch(owner: Track, branch: Branch): void {
     const { coder } = this, key = branch.column * CONTEXTS;
     const old = owner.groups[branch.index];
-    const isDue = !!(owner.due && old?.due) && !(this.changes.isPartial && this.apart[branch.column]);
+    const isDue = !!(owner.due && old?.dueCount) && !(this.changes.isPartial && this.apart[branch.column]);
     if (!coder.symbol(key + ANY_DUE + +!old?.known.length, +isDue)) return;
     const group = owner.groupOf(branch), { known } = group;
     const isRecursion = branch.shape.kind === "lazy" && !!owner.group;
@@ -176,24 +208,16 @@ export class Body<C extends Coder = Coder> {
     let size = known.length && this.#mentions(group);
 
     let last: EntityKey | undefined = known[known.length - 1]?.key;
-    for (let left = coder.count(key + UNKNOWN_COUNT, group.dueUnknown), i = 0; left > 0; left--) {
-      if (this.capture) { while (!group.all[i].due || group.all[i].row >= 0) i++; }
-      const track = this.#unknown(group, last, group.all[i++]);
+    let count = 0;
+    for (let i = 0; i < group.dueCount; i++) if (group.due[i].row < 0) count++;
+    for (let left = coder.count(key + UNKNOWN_COUNT, count), i = 0; left > 0; left--) {
+      if (this.capture) { while (group.due[i].row >= 0) i++; }
+      const track = this.#unknown(group, last, this.capture && group.due[i++]);
       last = track.key;
       size += this.#act(track, UPDATE + coder.symbol(key + UNKNOWN_ACTION, track.due - UPDATE));
       if (size > branch.maxLength) reject();
     }
     if (isRecursion) this.#depth--;
-  }
-
-  /** One more than the idle tracks from `start` on before one that is due, or 0 if none is. */
-  #idleRun(known: Track[], start: number): number {
-    for (let i = start, run = 1; i < known.length; i++) {
-      if (this.mirror.activityOf(known[i])) continue;
-      if (known[i].due) return run;
-      run++;
-    }
-    return 0;
   }
 
   /** Returns 1 if the entity exists afterwards. */
@@ -264,4 +288,14 @@ export class Body<C extends Coder = Coder> {
 /** The bits that an index into `items` takes. */
 function widthFor(items: unknown[]): number {
   return 32 - Math.clz32(items.length - 1);
+}
+
+/** One more than the steady tracks from `start` on before one that is not updated, or 0 if all are. */
+function steadyRun(mirror: Mirror, active: Track[], start: number): number {
+  for (let i = start, run = 1; i < active.length; i++) {
+    if (mirror.activityOf(active[i]) !== STEADY) continue;
+    if (active[i].due !== UPDATE) return run;
+    run++;
+  }
+  return 0;
 }

@@ -105,11 +105,12 @@ export class Budget {
   /** An entity waits until the receiver is known to have its owner, as there is no way to it before. */
   #collect(owner: Track): void {
     for (const group of owner.groups) {
-      if (!group?.due) continue;
+      if (!group) continue;
       const isApart = this.apart[group.branch.column];
-      for (const track of group.all) {
+      for (let i = 0; i < group.dueCount; i++) {
+        const track = group.due[i];
         if (isApart && track.changedAt) this.#queue[this.#queued++] = track;
-        if (track.due && this.leadsApart[track.layout.id] && track.source && !track.bornAt) this.#collect(track);
+        if (this.leadsApart[track.layout.id] && track.source && !track.bornAt) this.#collect(track);
       }
     }
   }
@@ -158,6 +159,7 @@ function attempt(body: Body<Encoder>, way: Track[], cutoff: number, limit: numbe
   Object.assign(coder, { low, range, at, stepsEnd, writtenTo: stepsEnd });
   coder.bytes.fill(0xff, carryAt, at)[carryAt] = carried;
   Object.assign(changes, { count, runsEnd });
+  if (runsEnd) changes.runs[runsEnd - 1] = Math.min(changes.runs[runsEnd - 1], count);
   return reached;
 }
 

@@ -2,7 +2,7 @@ import { type ChoiceShape, isPlainObject, type MapShape, type TypedArrayShape } 
 import { type EntityKey, mergeInto, retain, RowPool, withRoom } from "./_arrays.ts";
 import { reject, REJECTED } from "./_coder.ts";
 import { Entity, Family } from "./_entity.ts";
-import { Frame } from "./_frame.ts";
+import { type Blobs, Frame } from "./_frame.ts";
 import { type Branch, childLayout, CHUNK, type Layout, type Schema } from "./_layout.ts";
 
 /** How many elements may leave a list at one place without the rest being sent again. */
@@ -123,9 +123,14 @@ export class Capture {
     entity.seenAt = this.serial;
     if (!entity.ownAt && ++this.#births === MANY_BIRTHS) this.schema.type.snap(this.root.source);
     if (!gather(value, layout.numbers, others)) reject();
-    const changed = this.#stage(entity);
-    if (!branches.length) return changed;
+    const blobs = others.length ? blobsOf(entity) : entity.blobs;
+    const changed = !(entity.isCached && blobs === entity.blobs && this.#isAsCached(entity)) &&
+      this.#stage(entity, blobs);
+    return branches.length ? this.#visitBranches(entity, changed) : changed;
+  }
 
+  #visitBranches(entity: Entity, changed: boolean): boolean {
+    const { branches, others } = entity.layout;
     const stack = this.#stack, base = this.#top;
     for (const branch of branches) stack[this.#top++] = others[branch.at];
     let inner = false;
@@ -139,11 +144,8 @@ export class Capture {
    * Puts the gathered row in the next frame if it has changed. A moving entity lives in the frames alone. It goes to the
    * store once it rests, with its raw numbers, so that an idle one needs no quantizing.
    */
-  #stage(entity: Entity): boolean {
+  #stage(entity: Entity, blobs: Blobs): boolean {
     const { layout } = entity, { numbers, width } = layout;
-    const blobs = layout.others.length ? blobsOf(entity) : entity.blobs;
-    if (entity.isCached && blobs === entity.blobs && this.#isAsCached(entity)) return false;
-
     const frame = this.#next, at = frame.addRow(layout), { codes } = frame;
     if (!layout.codes.quantize(numbers, codes, at)) reject();
     if (entity.ownAt && blobs === entity.blobs) {
@@ -202,34 +204,42 @@ export class Capture {
   }
 
   #visitMap(family: Family, map: unknown): boolean {
-    const { record, key: keyType, maxLength } = family.branch.shape as MapShape;
-    const layout = family.branch.layouts[0], { order, byKey } = family;
+    const { branch, order } = family, { record } = branch.shape as MapShape, [layout] = branch.layouts;
     let { gather } = layout.row;
-    let added: Map<EntityKey, Entity> | undefined;
     let count = 0, changed = false;
-
-    const visitEntry = (value: unknown, key: EntityKey): void => {
-      // Maps mostly keep their order, which saves the lookup.
-      let entity: Entity | undefined = order[count];
-      if (entity?.key !== key || !entity.ownAt) {
-        entity = byKey!.get(key) ?? byKey!.get(key = keyType.snap(key)) ?? added?.get(key);
-        if (!entity) (added ??= new Map()).set(key, entity = new Entity(key, layout));
-        order[count] = entity;
-      }
-      if (entity.seenAt === this.serial || ++count > maxLength) reject();
-      if (this.#visit(entity, value, gather)) changed = true;
-    };
-
+    family.arrivals = undefined;
     if (map instanceof RowSource) {
       this.#rowSource = map;
       gather = map.gatherer(layout);
-      for (let keys = map.ids(), i = 0; i < keys.length; i++) visitEntry(keys[i], keys[i]);
+      for (const ids = map.ids(); count < ids.length; count++) {
+        if (this.#visit(this.#entry(family, ids[count], count), ids[count], gather)) changed = true;
+      }
       this.#rowSource = undefined;
-    } else if (record && isPlainObject(map)) { for (const key of Object.keys(map)) visitEntry(map[key], key); }
-    else if (!record && map instanceof Map) map.forEach(visitEntry);
-    else reject();
+    } else if (record && isPlainObject(map)) {
+      for (const key of Object.keys(map)) {
+        if (this.#visit(this.#entry(family, key, count++), map[key], gather)) changed = true;
+      }
+    } else if (!record && map instanceof Map) {
+      // Unlike an iterator, this allocates nothing for each entry.
+      map.forEach((value, key) => {
+        if (this.#visit(this.#entry(family, key, count++), value, gather)) changed = true;
+      });
+    } else reject();
+    if (count > branch.maxLength) reject();
     if (order.length > count) order.length = count;
-    return this.#regroup(family, count - (added?.size ?? 0), added && [...added.values()]) || changed;
+    const added = (family as Family).arrivals && [...family.arrivals!.values()];
+    family.arrivals = undefined;
+    return this.#regroup(family, count - (added?.length ?? 0), added) || changed;
+  }
+
+  /** The entity for the map's entry at `index`. Maps mostly keep their order, which saves the lookup. */
+  #entry(family: Family, key: EntityKey, index: number): Entity {
+    const { order } = family;
+    const isInPlace = index < order.length && order[index].key === key && order[index].ownAt;
+    const entity = isInPlace ? order[index] : order[index] = lookUp(family, key);
+    // Two keys that are one on the wire.
+    if (entity.seenAt === this.serial) reject();
+    return entity;
   }
 
   /** Keys only order the elements. They may have gaps, so one that leaves or joins at an end moves no other. */
@@ -304,8 +314,16 @@ export class Capture {
   }
 }
 
+function lookUp(family: Family, key: EntityKey): Entity {
+  const { byKey, branch } = family;
+  let entity = byKey!.get(key) ?? byKey!.get(key = (branch.shape as MapShape).key.snap(key)) ??
+    family.arrivals?.get(key);
+  if (!entity) (family.arrivals ??= new Map()).set(key, entity = new Entity(key, branch.layouts[0]));
+  return entity;
+}
+
 /** The entity's blobs as just gathered: the same list if none has changed. */
-function blobsOf({ layout: { blobs, constants, others }, blobs: old }: Entity): readonly unknown[] {
+function blobsOf({ layout: { blobs, constants, others }, blobs: old }: Entity): Blobs {
   for (const { type, at } of constants) if (!type.equals(type.initial(), others[at])) reject();
   let result = old;
   for (let i = 0; i < blobs.length; i++) {

@@ -24,25 +24,22 @@ export class RowCodes {
   readonly hasSignedZero: boolean;
   readonly #all: Kernel[];
   readonly #unscaled: Kernel[] = [];
-  /** Triples for the runs of scaled numbers: the first, the end, and how far after a number its code stands. */
-  readonly #spans: number[] = [];
-  /** By number: its scale, or 0 if it must be whole. */
+  /** By number, for the first `scaledEnd`: its scale, 0 if it must be whole, or -1 if a kernel takes it. */
   readonly #scales: Float64Array;
+  #scaledEnd = 0;
   /** The scaled lanes that do not hold all of 32 bits. */
   readonly #narrow: (Lane & { lane: number })[] = [];
 
   constructor(fields: NumericField[], numberCount: number) {
-    const spans = this.#spans;
-    this.#scales = new Float64Array(numberCount);
+    this.#scales = new Float64Array(numberCount).fill(-1);
     this.hasSignedZero = fields.some(({ shape }) => !shape.scale && !shape.values && !shape.unit);
     this.#all = fields.map(({ shape: { quantize, dequantize, scale, whole, values, lanes }, at, lane }) => {
       const kernel = { quantize, dequantize, at, lane }, end = at + lanes.length;
-      if (!scale && !values) return this.#unscaled.push(kernel), kernel;
+      if (!scale && !values || at !== lane) return this.#unscaled.push(kernel), kernel;
       this.#scales.fill(whole || values ? 0 : scale!, at, end);
-      if (spans.at(-2) === at) spans[spans.length - 2] = end;
-      else spans.push(at, end, lane - at);
+      this.#scaledEnd = end;
       lanes.forEach(({ min, max }, i) => {
-        if (min > -(2 ** 31) || max < 2 ** 31) this.#narrow.push({ min, max, lane: lane + i });
+        if (!values && (min > -(2 ** 31) || max < 2 ** 31)) this.#narrow.push({ min, max, lane: lane + i });
       });
       return kernel;
     });
@@ -50,13 +47,11 @@ export class RowCodes {
 
   /** Returns false if the numbers do not fit their types. */
   quantize(numbers: Float64Array, codes: Float64Array, to: number): boolean {
-    const spans = this.#spans, scales = this.#scales, narrow = this.#narrow;
+    const scales = this.#scales, narrow = this.#narrow;
     let isDone = true;
-    for (let span = 0; span < spans.length; span += 3) {
-      for (let i = spans[span] | 0, end = spans[span + 1] | 0, shift = to + spans[span + 2] | 0; i < end; i++) {
-        const scale = scales[i], code = scale > 0 ? numbers[i] * scale + ROUNDER - ROUNDER : numbers[i];
-        if ((codes[i + shift | 0] = code | 0) !== code) isDone = false;
-      }
+    for (let i = 0, end = this.#scaledEnd; i < end; i++) {
+      const scale = scales[i], number = numbers[i], code = scale > 0 ? number * scale + ROUNDER - ROUNDER : number;
+      if ((codes[to + i | 0] = code | 0) !== code && scale >= 0) isDone = false;
     }
     for (let i = 0; i < narrow.length && isDone; i++) {
       const { min, max, lane } = narrow[i];
@@ -71,12 +66,10 @@ export class RowCodes {
   }
 
   dequantize(codes: Float64Array, from: number, numbers: Float64Array): void {
-    const spans = this.#spans, scales = this.#scales, kernels = this.#unscaled;
-    for (let span = 0; span < spans.length; span += 3) {
-      for (let i = spans[span] | 0, end = spans[span + 1] | 0, shift = from + spans[span + 2] | 0; i < end; i++) {
-        const scale = scales[i], code = codes[i + shift | 0];
-        numbers[i] = scale > 0 ? code / scale : code;
-      }
+    const scales = this.#scales, kernels = this.#unscaled;
+    for (let i = 0, end = this.#scaledEnd; i < end; i++) {
+      const scale = scales[i], code = codes[from + i | 0];
+      numbers[i] = scale > 0 ? code / scale : code;
     }
     for (let i = 0; i < kernels.length; i++) {
       const kernel = kernels[i];

@@ -41,21 +41,22 @@ export class Encoder extends Coder {
     // A step takes 27 bits at most.
     const room = this.at + (stepsEnd - this.writtenTo) * 2 + 8;
     const bytes = room > this.bytes.length ? this.bytes = withRoom(this.bytes, room * 2) : this.bytes;
+    bytes[0] = tables[0] + index[0];
     let low = this.low | 0, range = this.range | 0, at = this.at | 0;
     for (let i = this.writtenTo | 0, end = stepsEnd | 0; i < end; i = i + 2 | 0) {
-      const step = steps[i], raw = steps[i + 1 | 0];
-      const entry = index[step >> 5] << 6 | step & 31, start = tables[entry], unit = range >>> 15;
+      const step = steps[i], entry = index[step >> 5] << 6 | step & 31, start = tables[entry], unit = range >>> 15;
       let added = Math.imul(unit, start);
+      low = low + added | 0;
+      if (low >>> 0 < added >>> 0) carry(bytes, at);
       range = Math.imul(unit, tables[entry + 1 | 0] - start);
-      // Twice: for the symbol, and then for its raw bits, where it has any.
-      for (let bits = raw & 15;; bits = 0) {
-        low = low + added | 0;
-        if (low >>> 0 < added >>> 0) { for (let carry = at - 1; ++bytes[carry] > 255;) carry--; }
-        for (; !(range >>> 24); range <<= 8, low <<= 8) bytes[at++] = low >>> 24;
-        if (!bits) break;
-        range = range >>> bits | 0;
-        added = Math.imul(range, raw >> 4);
-      }
+      for (; !(range >>> 24); range <<= 8, low <<= 8) bytes[at] = low >>> 24, at = at + 1 | 0;
+      const raw = steps[i + 1 | 0];
+      if (!raw) continue;
+      range = range >>> (raw & 15) | 0;
+      added = Math.imul(range, raw >> 4);
+      low = low + added | 0;
+      if (low >>> 0 < added >>> 0) carry(bytes, at);
+      for (; !(range >>> 24); range <<= 8, low <<= 8) bytes[at] = low >>> 24, at = at + 1 | 0;
     }
     this.low = low;
     this.range = range;
@@ -73,9 +74,13 @@ export class Encoder extends Coder {
     const { bytes, low, range } = this;
     const isShort = (-low & MIN_RANGE - 1) + MIN_RANGE <= range >>> 0;
     const last = low + (-low & (isShort ? MIN_RANGE : MIN_RANGE >> 8) - 1) | 0;
-    if (last >>> 0 < low >>> 0) { for (let carry = this.at - 1; ++bytes[carry] > 255;) carry--; }
+    if (last >>> 0 < low >>> 0) carry(bytes, this.at);
     bytes[this.at] = last >>> 24;
     bytes[this.at + 1] = last >>> 16;
     return this.at + (isShort ? 1 : 2);
   }
+}
+
+function carry(bytes: Uint8Array, end: number): void {
+  while (++bytes[--end] > 255);
 }

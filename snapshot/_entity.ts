@@ -39,6 +39,8 @@ export class Family {
   /** For a map: its entities by key, and in the order in which the game's map last gave them. */
   byKey: Map<EntityKey, Entity> | undefined = undefined;
   order: Entity[] = NO_BRANCHES;
+  /** For a map: the entities that are new in the capture under way. */
+  arrivals: Map<EntityKey, Entity> | undefined = undefined;
   /** When an entity last came or went. */
   changedAt = 0;
 

@@ -31,7 +31,15 @@ export function exchangeLearning(mirror: Mirror, exchange: Exchange, isPupil: bo
       track.span = exchange(track.span);
       track.tick = mirror.tick - exchange(mirror.tick - track.tick);
     }
-    for (const group of track.groups) group?.known.forEach(exchangeTrack);
+    if (isPupil && !freshness) track.history = 0;
+    for (const group of track.groups) {
+      if (!group) continue;
+      if (isPupil) group.active.length = 0;
+      for (const child of group.known) {
+        exchangeTrack(child);
+        if (isPupil && child.history) group.active.push(child);
+      }
+    }
   };
   mirror.completeAt = mirror.commits = exchange(commits);
   exchangeTrack(mirror.root);
@@ -39,7 +47,7 @@ export function exchangeLearning(mirror: Mirror, exchange: Exchange, isPupil: bo
   for (const layout of mirror.schema.layouts) {
     const predictor = mirror.predictorOf(layout);
     predictor.unobserved = exchange(predictor.unobserved);
-    for (const array of [predictor.successors, predictor.traits, predictor.partners.sums]) all(array);
+    for (const array of [predictor.traits, predictor.partners.sums]) all(array);
   }
 
   if (isPupil) mirror.statistics = new Statistics(mirror.schema.columns.length);

@@ -70,7 +70,7 @@ export class LossySender {
     }
 
     while (count--) {
-      if (body >> 16 & slotOf(this.#pending[0])) stream.plan.confirm(this.#pending[0]);
+      if (body >> 16 & slotOf(this.#pending[0])) stream.mirror.commit(this.#pending[0]);
       this.#releaseOldest();
     }
     this.#baselineId = nextBaselineId;
@@ -113,7 +113,7 @@ export class LossySender {
     const changes = this.#pending.shift()!;
     changes.frame.users--;
     this.#usedSlots &= ~slotOf(changes);
-    if (this.#spare.length < 2) this.#spare.push(changes);
+    if (!this.#spare.length) this.#spare.push(changes);
   }
 }
 

@@ -11,7 +11,7 @@ import { Changes, type Group, Track } from "./_track.ts";
 /** A packet with more symbols teaches a sample of them, which bounds the time and memory that it takes. */
 const MAX_LESSONS = 768;
 /** After each so many commits one more symbol is skipped for each that is learned, up to a limit. */
-const THINNING = 200, MAX_THINNING = 4;
+const THINNING = 600, MAX_THINNING = 2;
 
 /**
  * All that a sender and its receiver both know: entities, their motion, and the statistics of the coder. Packets are
@@ -70,13 +70,17 @@ export class Mirror {
     for (let i = changes.runsEnd - 2; i >= 0; i -= 2) {
       const start = runs[i], end = runs[i + 1];
       if (rows[start] >= 0) this.#commitRun(changes, start, end);
-      else for (let at = start; at < end; at++) this.#commitRemoval(resolve(tracks[at]));
+      else for (let at = start; at < end; at++) this.#commitRemoval(tracks[at], changes.seq);
     }
     while (this.#regrouped.length) {
       const group = this.#regrouped.pop()!;
-      retain(group.known, isKnown);
-      mergeInto(group.known, group.joining!);
-      group.joining = undefined;
+      if (group.joining) {
+        retain(group.known, isKnown);
+        retain(group.active, isKnown);
+        mergeInto(group.known, group.joining);
+      }
+      if (group.waking) mergeInto(group.active, group.waking);
+      group.joining = group.waking = undefined;
     }
     this.statistics.learn(changes.lessons, 0, changes.lessonCount, 1);
     this.seq = changes.seq;
@@ -86,7 +90,7 @@ export class Mirror {
   }
 
   #commitRun(changes: Changes, start: number, end: number): void {
-    const { tracks, rows, frame, tick } = changes,
+    const { tracks, rows, frame, tick, seq } = changes,
       { layout } = tracks[start],
       { commits, completeAt, completeTick } = this;
     const predictor = this.predictorOf(layout), hasBlobs = layout.blobs.length > 0;
@@ -96,35 +100,48 @@ export class Mirror {
       const track = tracks[i], age = commits - track.heardAt;
       if (track.row < 0) {
         track.row = predictor.adopt(frame.codes, rows[i]);
-        track.history = track.span = 1;
+        track.span = 1;
         if (track.group) this.#regroup(track.group = homeOf(track.group)).push(track);
       } else {
         // A complete packet that left it out has said that it was at rest then.
         const span = tick - (track.heardAt < completeAt ? completeTick : track.tick);
         track.span = span < 1 ? 1 : span;
-        track.history = age < 2 ? track.history << age + 1 & 7 | 1 : 1;
       }
+      if (!track.history && track.group) (this.#touch(track.group).waking ??= []).push(track);
+      track.history = age < 2 ? track.history << age + 1 & 7 | 1 : 1;
       if (hasBlobs) track.blobs = frame.blobsAt(layout, rows[i]);
       track.heardAt = commits + 1;
       track.tick = tick;
+      confirm(track, seq);
     }
   }
 
-  #commitRemoval(track: Track): void {
+  #commitRemoval(mentioned: Track, seq: number): void {
+    const track = resolve(mentioned);
+    confirm(mentioned, seq);
     if (track.row < 0) return;
     this.#regroup(track.group!);
     this.#forget(track);
   }
 
+  #touch(group: Group): Group {
+    if (!group.joining && !group.waking) this.#regrouped.push(group);
+    return group;
+  }
+
   #regroup(group: Group): Track[] {
-    if (!group.joining) this.#regrouped.push(group);
-    return group.joining ??= [];
+    return this.#touch(group).joining ??= [];
   }
 
   #forget(track: Track): void {
     if (track.row >= 0) this.predictorOf(track.layout).pool.release(track.row);
     track.row = -1;
-    for (const group of track.groups) for (const child of group?.known.splice(0) ?? []) this.#forget(child);
+    track.history = 0;
+    for (const group of track.groups) {
+      if (!group) continue;
+      for (const child of group.known) this.#forget(child);
+      group.known.length = group.active.length = 0;
+    }
   }
 }
 
@@ -146,13 +163,17 @@ export function initialChanges(initial: Capture, root: Track): Changes {
 /** Keeps a sample of a packet's symbols: all of a small packet at first, and fewer once there is less to learn. */
 export function keepLessons(changes: Changes, { steps, stepsEnd }: Coder, { commits }: Mirror): void {
   const stride = Math.max(Math.ceil(stepsEnd / (2 * MAX_LESSONS)), Math.min(1 + commits / THINNING | 0, MAX_THINNING));
-  const count = changes.lessonCount = stepsEnd / 2 / stride | 0, start = commits % (stepsEnd / 2 - count * stride + 1);
-  const kept = changes.lessons = withRoom(changes.lessons, count);
+  const kept = changes.lessons = withRoom(changes.lessons, stepsEnd / 2 / stride + 1 | 0);
+  let count = 0;
   // The offset varies, or a stride that divides a row's width would teach some fields only.
-  for (let i = 0, at = start, noise = commits; i < count; i++, at += stride) {
-    noise = Math.imul(noise, 0x2c9277b5) + 1 | 0;
-    kept[i] = steps[at + (Math.imul(noise >>> 20, stride) >> 12) << 1];
-  }
+  for (let at = commits % stride * 2; at < stepsEnd; at += stride * 2) kept[count++] = steps[at];
+  changes.lessonCount = count;
+}
+
+/** On the sender, a track stops being due once the receiver has a packet with its present content. */
+function confirm(track: Track, seq: number): void {
+  if (track.changedAt <= seq) track.changedAt = 0;
+  if (track.bornAt <= seq) track.bornAt = 0;
 }
 
 function isKnown(track: Track): boolean {

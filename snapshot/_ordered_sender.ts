@@ -91,7 +91,7 @@ export class OrderedSender {
     const { stream, changes, captures } = party;
     if (party.packet) {
       this.#splitLaggards(party);
-      stream.plan.confirm(changes);
+      stream.mirror.commit(changes);
       changes.frame.users--;
       party.packet = party.handover = undefined;
     }

@@ -2,7 +2,7 @@
 const REACH = 8;
 const ROWS_PER_CHOICE = 32;
 const EARLY_PERIOD = 7, LATE_PERIOD = 61, SETTLED = 4 * ROWS_PER_CHOICE;
-const MIN_CORRELATION_SQUARED = 0.1;
+const MIN_CORRELATION_SQUARED = 0.15;
 
 /** Gains are in units of 1 / GAIN_UNIT, and the sums in units of 1 / SUM_UNIT. */
 const GAIN_UNIT = 16;
@@ -18,10 +18,10 @@ export class Partners {
   /** The row to observe. */
   readonly misses: Int32Array;
 
-  /** A lane's link, `gain << 4 | distance`, is kept above the low two bits of its trait. */
-  constructor(readonly traits: Int32Array) {
-    this.misses = new Int32Array(traits.length);
-    this.sums = new Int32Array(traits.length * REACH * 3 + 1);
+  /** A lane's link, `gain << 4 | distance`, is kept above the low three bits of its trait. */
+  constructor(readonly traits: Int32Array, width: number) {
+    this.misses = new Int32Array(width);
+    this.sums = new Int32Array(width * REACH * 3 + 1);
   }
 
   /** One row in so many is observed. */
@@ -48,13 +48,13 @@ export class Partners {
 
   #choose(): void {
     const { traits, sums } = this;
-    for (let lane = 0, at = 0; lane < traits.length; lane++) {
+    for (let lane = 0, at = 0; lane < this.misses.length; lane++) {
       let best = MIN_CORRELATION_SQUARED;
-      traits[lane] &= 3;
+      traits[lane] &= 7;
       for (let distance = 1; distance <= REACH; distance++) {
         const gain = sums[at] / (sums[at + 1] + SUM_UNIT);
         const score = gain * sums[at] / (sums[at + 2] + 2 * SUM_UNIT);
-        if (score > best) traits[lane] = gain * GAIN_UNIT << 6 | distance << 2 | traits[lane] & 3;
+        if (score > best) traits[lane] = gain * GAIN_UNIT << 7 | distance << 3 | traits[lane] & 7;
         best = Math.max(best, score);
         for (const end = at + 3; at < end; at++) sums[at] = sums[at] * 7 / 8;
       }

@@ -1,9 +1,10 @@
 import { mergeInto } from "./_arrays.ts";
 import type { Capture } from "./_capture.ts";
 import { type Entity, NO_BRANCHES } from "./_entity.ts";
+import { branchesOf } from "./_layout.ts";
 import type { Lens } from "./_lens.ts";
 import type { Mirror } from "./_mirror.ts";
-import { type Changes, type Group, REMOVE, SKIP, Track, UPDATE } from "./_track.ts";
+import { type Group, REMOVE, SKIP, Track, UPDATE } from "./_track.ts";
 
 /**
  * Works out what is due on a link. A track is due from the packet in which it changes, appears or leaves until the
@@ -16,6 +17,7 @@ export class Plan {
   #tick = 0;
   #elapsed = 0;
   readonly #hasBudget: boolean;
+  readonly #holdsWatched: boolean[] = [];
 
   /**
    * `apart` tells by column which branches a budget sends apart from their owner, and `watched` by layout which
@@ -29,6 +31,9 @@ export class Plan {
     readonly watched: readonly boolean[],
   ) {
     this.#hasBudget = apart.includes(true);
+    for (const { column, layouts } of branchesOf(mirror.schema)) {
+      this.#holdsWatched[column] = layouts.some(({ id }) => watched[id]);
+    }
   }
 
   /** Sets `due` in all tracks and groups for packet `seq`. */
@@ -39,17 +44,6 @@ export class Plan {
     this.#follow(this.mirror.root, this.capture.root);
     this.mirror.root.urgency += this.#elapsed;
     this.#plannedAt = this.capture.current;
-  }
-
-  /** Notes that the receiver has a packet. */
-  confirm(changes: Changes): void {
-    const { tracks, count, seq } = changes;
-    for (let i = 0; i < count; i++) {
-      const track = tracks[i];
-      if (track.changedAt <= seq) track.changedAt = 0;
-      if (track.bornAt <= seq) track.bornAt = 0;
-    }
-    this.mirror.commit(changes);
   }
 
   /** Returns whether the track changed since the last packet. */
@@ -71,7 +65,7 @@ export class Plan {
         const entities = selection?.entities ?? family?.members ?? NO_BRANCHES;
         const inner = this.#followAll(group, entities, selection?.count ?? entities.length, selection?.priorities);
         changed ||= inner && !this.apart[branch.column];
-        isDue ||= group.due > 0;
+        isDue ||= group.dueCount > 0;
       }
     }
     if (changed) track.changedAt = this.#seq;
@@ -81,35 +75,38 @@ export class Plan {
 
   /** Walks a group's tracks beside the visible entities. Both are sorted by key. */
   #followAll(group: Group, entities: Entity[], count: number, priorities?: number[]): boolean {
-    const all = tracksOf(group), isRanked = this.apart[group.branch.column];
+    const all = tracksOf(group), { quiet, due, branch } = group, isRanked = this.apart[branch.column];
+    const plannedAt = this.#holdsWatched[branch.column] ? -1 : this.#plannedAt;
     let added: Track[] | undefined;
-    let changed = false, next = 0, kept = 0, due = 0, dueUnknown = 0;
+    let changed = false, next = 0, kept = 0, dueCount = 0;
     for (let i = 0; i < count || next < all.length;) {
       const entity = i < count ? entities[i] : undefined;
-      let track = next < all.length ? all[next] : undefined;
-      let priority = 1;
+      if (entity && next < quiet.length && quiet[next] === entity && entity.treeAt <= plannedAt) {
+        if (kept < next) all[kept] = all[next], quiet[kept] = entity;
+        kept++, next++, i++;
+        continue;
+      }
+      let track = next < all.length ? all[next] : undefined, priority = 1, isNew = false;
       if (track && (!entity || track.source !== entity && track.key < entity.key)) {
         next++;
         if (track.source || track.row >= 0 && !track.changedAt) this.#remove(track), changed = true;
         if (track.row < 0 && (!track.changedAt || this.#hasBudget && !track.wasSent)) continue;
         track.due = REMOVE;
-        all[kept++] = track;
       } else {
-        if (track && (track.source === entity || track.key === entity!.key)) all[kept++] = track, next++;
-        else (added ??= []).push(track = new Track(entity!.key, entity!.layout, group));
+        if (track && (track.source === entity || track.key === entity!.key)) next++;
+        else (added ??= []).push(track = new Track(entity!.key, entity!.layout, group)), isNew = true;
         if (this.#follow(track, entity!)) changed = true;
         if (isRanked && priorities?.length) priority = priorities[i];
         i++;
       }
+      if (!isNew) all[kept] = track, quiet[kept++] = track.due ? undefined : entity;
       if (!track.due) continue;
-      due++;
-      if (track.row < 0) dueUnknown++;
+      due[dueCount++] = track;
       if (isRanked) track.urgency += priority * this.#elapsed;
     }
-    if (kept < all.length) all.length = kept;
-    if (added) mergeInto(all, added);
-    group.due = due;
-    group.dueUnknown = dueUnknown;
+    if (kept < all.length) all.length = quiet.length = kept;
+    if (added) mergeInto(all, added), quiet.fill(undefined);
+    group.dueCount = dueCount;
     return changed;
   }
 
@@ -117,10 +114,15 @@ export class Plan {
   #remove(track: Track): void {
     track.source = undefined;
     track.changedAt = this.#seq;
-    for (const group of track.groups) if (group) { for (const child of tracksOf(group)) this.#remove(child); }
+    for (const group of track.groups) {
+      if (!group) continue;
+      for (const child of tracksOf(group)) this.#remove(child);
+      group.quiet.fill(undefined);
+    }
   }
 }
 
 function tracksOf(group: Group): Track[] {
-  return group.all === NO_BRANCHES ? group.all = [...group.known] : group.all;
+  if (group.all === NO_BRANCHES) Object.assign(group, { all: [...group.known], quiet: [], due: [] });
+  return group.all;
 }

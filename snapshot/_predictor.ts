@@ -16,19 +16,15 @@ export class Predictor {
   readonly width: number;
   /** The first statistics key of the first lane. */
   readonly key: number;
-  /** For each entity, its codes. */
-  values: Float64Array = new Float64Array(0);
+  /** For each lane its least and its greatest code, and then for each entity its codes. */
+  values: Float64Array;
   /** For each entity, its lanes' states. */
   states: Int32Array = new Int32Array(0);
   readonly pool: RowPool;
-  /** For each lane, its role and its link to a partner. */
+  /** For each lane its traits, and then for each lane the code that last replaced each code, by its low 6 bits. */
   readonly traits: Int32Array;
-  /** For each lane, its least and its greatest code. */
-  readonly bounds: Float64Array;
   /** The lanes that tell which component a quaternion leaves out. */
   readonly axes: number[] = [];
-  /** For each lane, the code that last replaced each code, by its low 6 bits. */
-  readonly successors: Int32Array;
   readonly partners: Partners;
   /** How many more rows pass before the partners observe one. */
   unobserved = 0;
@@ -42,14 +38,17 @@ export class Predictor {
     const { lanes } = layout, width = this.width = layout.width;
     this.key = layout.column * CONTEXTS;
     this.pool = new RowPool(width);
-    this.successors = new Int32Array((width + 1) * 64);
-    this.bounds = Float64Array.from(lanes.flatMap(({ min, max }) => [min, max]));
-    this.traits = Int32Array.from(lanes, ({ wraps }) => wraps ? ROLES.WRAPPING : ROLES.LINEAR);
+    this.pool.end = width * 2;
+    this.values = Float64Array.from(lanes.flatMap(({ min, max }) => [min, max]));
+    const traits = this.traits = new Int32Array(width * 65);
+    lanes.forEach(({ min, max, wraps }, lane) => {
+      traits[lane] = (wraps ? ROLES.WRAPPING : ROLES.LINEAR) | (min > -(2 ** 31) || max < 2 ** 31 ? ROLES.NARROW : 0);
+    });
     for (const { shape, lane } of layout.numerics) {
-      if (shape.motion === "step") this.traits.fill(ROLES.DISCRETE, lane, lane + shape.lanes.length);
-      if (shape.unit) this.axes.push(lane), this.traits[lane] = ROLES.AXIS;
+      if (shape.motion === "step") traits[lane] |= ROLES.DISCRETE;
+      if (shape.unit) this.axes.push(lane), traits[lane] = ROLES.AXIS;
     }
-    this.partners = new Partners(this.traits);
+    this.partners = new Partners(traits, width);
     this.#spare = this.#take(0);
     this.template = this.#take(UNBORN);
   }
@@ -85,7 +84,7 @@ export class Predictor {
     const row = this.#take(NEWBORN), { width } = this;
     for (let lane = 0; lane < width; lane++) {
       const value = this.values[row + lane] = codes[at + lane];
-      if (value) this.successors[lane * 64] = value;
+      if (value) this.traits[width + lane * 64] = value;
     }
     return row;
   }
@@ -120,7 +119,7 @@ export class Predictor {
       const last = this.values[(i === start ? firstRow : tracks[i].row) + lane], value = codes[rows[i] + lane];
       const base = coder.symbol(key, +(Math.abs(value - last) < Math.abs(value))) ? last : 0;
       const code = codes[rows[i] + lane] = base + coder.integer(key + 1 + +!base, value - base);
-      if (!(code >= this.bounds[lane * 2] && code <= this.bounds[lane * 2 + 1])) reject();
+      if (!(code >= this.values[lane * 2] && code <= this.values[lane * 2 + 1])) reject();
     }
   }
 

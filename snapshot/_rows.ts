@@ -22,9 +22,9 @@ export interface Run {
  */
 const EXACT = 0, HELD = 1, ZERO = 2, REPEAT = 3, FIRST_MISS = 4, FAR = 30;
 
-/** A lane's traits are `link << 2 | role`. The axis of a quaternion is coded before the row. */
-const LINEAR = 0, DISCRETE = 1, WRAPPING = 2, AXIS = 3;
-export const ROLES = { LINEAR, DISCRETE, WRAPPING, AXIS } as const;
+/** A lane's traits are `link << 3 | NARROW | role`, where NARROW says that its bounds are within 32 bits. The axis of a quaternion is coded before the row. */
+const LINEAR = 0, DISCRETE = 1, WRAPPING = 2, AXIS = 3, NARROW = 4;
+export const ROLES = { LINEAR, DISCRETE, WRAPPING, AXIS, NARROW } as const;
 
 /**
  * A lane's state is `step << 12 | movingError << 6 | holdingError`: its last change, and how wide the misses of
@@ -47,46 +47,46 @@ const MOTION_OF = /* @__PURE__ */ Uint8Array.from({ length: 256 }, (_, i) => {
   return i & 2 ? AT_ZERO : bits > 0 ? 8 * ((i & 1 ? 5 : 1) + +(bits > 1) + +(bits > 2) + +(bits > 4)) : 0;
 });
 /** By the symbol of the lane before: exact, off by one, off by a few, off by many, or held. */
-const NEIGHBOUR_OF = /* @__PURE__ */ Uint8Array.from(
+const NEIGHBOUR_OF = /* @__PURE__ */ Int32Array.from(
   { length: 32 },
   (_, symbol) => symbol === HELD ? 4 : symbol < FIRST_MISS ? symbol && 3 : 1 + +(symbol > 5) + +(symbol > 9),
 );
 const WITH_PARTNER = 5;
 
 /** By how much the last 16 lanes missed their own motion. */
-const misses = /* @__PURE__ */ new Int32Array(16);
+const misses = /* @__PURE__ */ new Int32Array(32);
 
 const KEYS_PER_LANE = CONTEXTS;
 
 /** Returns whether any code is left for after the run. */
 export function encodeRun(coder: Coder, run: Run): boolean {
   const { mirror, predictor, changes: { tracks, rows, tick, frame: { codes } } } = run;
-  const { values, states, traits, successors, bounds } = predictor,
+  const { values, states, traits } = predictor,
     width = predictor.width | 0,
     firstKey = predictor.key | 0;
   const steps = coder.reserve(width * (run.end - run.start));
-  let end = coder.stepsEnd | 0, hasFar = false;
+  let end = coder.stepsEnd | 0, hasFar = isVoid(values[0] + codes[0] + states[0] + traits[0] + steps[0]);
   for (let start = run.start | 0, i = start, stop = run.end | 0; i < stop; i++) {
     const track = tracks[i], at = rows[i] | 0, row = (i === start ? run.firstRow : track.row) | 0;
     const memory = memoryOf(track, mirror), ratio = ratioOf(tick - track.tick, track.span);
     for (let lane = 0, neighbour = 0; lane < width; lane++) {
       const trait = traits[lane];
-      if (trait === AXIS) continue;
+      if ((trait & 3) === AXIS) continue;
       const last = values[row + lane | 0],
         value = codes[at + lane | 0],
         key = firstKey + Math.imul(lane, KEYS_PER_LANE) | 0;
       const state = remembered(states[row + lane | 0], memory), lastLow = last | 0;
-      if (!(state | trait >> 2) && value === last) {
+      if (!(state | trait >> 3) && value === last) {
         steps[end] = key + idleContextOf(lastLow) + neighbour << 5;
         steps[end + 1 | 0] = misses[lane & 15] = neighbour = 0;
         end = end + 2 | 0;
         continue;
       }
-      const far = (trait & 3) === WRAPPING ? shortest(value - last, bounds, lane) : value - last, change = far | 0;
+      const far = (trait & 3) === WRAPPING ? shortest(value - last, values, lane) : value - last, change = far | 0;
       const level = LEVEL_OF[state & ERRORS], drift = driftOf(state, level, ratio);
       let guess = drift;
-      if (trait >> 2 && (state & 63) <= MAX_ERROR) {
-        const hint = misses[lane - (trait >> 2) & 15];
+      if (trait >> 3 && (state & 63) <= MAX_ERROR) {
+        const hint = misses[lane - (trait >> 3) & 15];
         guess = guess + correctionOf(hint, trait) | 0;
         neighbour = partnerClassOf(hint);
       }
@@ -96,7 +96,7 @@ export function encodeRun(coder: Coder, run: Run): boolean {
       let symbol = SYMBOL_OF[(Math.clz32(excess) << 2 | miss >>> 31 << 1 | Math.clz32(change) >> 5) & 255];
       let surprise = change - drift << 12 >> 12;
       if (value === 0 && symbol > FIRST_MISS + 1) symbol = ZERO;
-      else if (value === successors[lane << 6 | lastLow & 63] && symbol > FIRST_MISS + 3) symbol = REPEAT;
+      else if (value === traits[successorOf(lane, lastLow, width)] && symbol > FIRST_MISS + 3) symbol = REPEAT;
       else if (symbol === FAR || change !== far) symbol = FAR, hasFar = true, surprise = 0;
       const rawBits = RAW_BITS_OF[symbol & 31];
       steps[end] = key + contextOf(state, level, lastLow) + neighbour << 5 | symbol;
@@ -112,29 +112,30 @@ export function encodeRun(coder: Coder, run: Run): boolean {
 
 export function decodeRun(coder: Coder, run: Run): boolean {
   const { mirror, predictor, changes: { tracks, rows, tick, frame: { codes } } } = run;
-  const { values, states, traits, successors, bounds } = predictor,
+  const { values, states, traits } = predictor,
     width = predictor.width | 0,
     firstKey = predictor.key | 0;
   const steps = coder.reserve(width * (run.end - run.start));
   const { bytes, statistics: { tables, index } } = coder, byteEnd = coder.end | 0;
   let low = coder.low | 0, range = coder.range | 0, byte = coder.at | 0;
-  let end = coder.stepsEnd | 0, hasFar = false, isBad = false;
+  let end = coder.stepsEnd | 0, hasFar = false;
+  let isBad = isVoid(values[0] + codes[0] + states[0] + traits[0] + steps[0] + bytes[0] + tables[0] + index[0]);
   for (let start = run.start | 0, i = start, stop = run.end | 0; i < stop; i++) {
     const track = tracks[i], at = rows[i] | 0, row = (i === start ? run.firstRow : track.row) | 0;
     const memory = memoryOf(track, mirror), ratio = ratioOf(tick - track.tick, track.span);
     for (let lane = 0, neighbour = 0; lane < width; lane++) {
       const trait = traits[lane], last = values[row + lane | 0];
-      if (trait === AXIS) {
+      if ((trait & 3) === AXIS) {
         codes[at + lane | 0] = last;
         continue;
       }
       const state = remembered(states[row + lane | 0], memory), lastLow = last | 0;
       let key = firstKey + Math.imul(lane, KEYS_PER_LANE) | 0, drift = 0, guess = 0;
-      if (state | trait >> 2) {
+      if (state | trait >> 3) {
         const level = LEVEL_OF[state & ERRORS];
         guess = drift = driftOf(state, level, ratio);
-        if (trait >> 2 && (state & 63) <= MAX_ERROR) {
-          const hint = misses[lane - (trait >> 2) & 15];
+        if (trait >> 3 && (state & 63) <= MAX_ERROR) {
+          const hint = misses[lane - (trait >> 3) & 15];
           guess = guess + correctionOf(hint, trait) | 0;
           neighbour = partnerClassOf(hint);
         }
@@ -178,11 +179,13 @@ export function decodeRun(coder: Coder, run: Run): boolean {
       const negate = symbol << 31 >> 31 ^ state >> 31, unlessHeld = (Math.clz32(symbol ^ HELD) >> 5) - 1 | 0;
       let change = guess + (size ^ negate) - negate & unlessHeld, value = last + change;
       if (symbol >> 1 === ZERO >> 1) {
-        value = symbol === ZERO ? 0 : successors[lane << 6 | lastLow & 63];
-        change = ((trait & 3) === WRAPPING ? shortest(value - last, bounds, lane) : value - last) | 0;
-      } else if (symbol === FAR) hasFar = true, value = bounds[lane << 1], change = drift;
-      else if ((trait & 3) === WRAPPING) value = wrapped(value, bounds, lane);
-      if (!(value >= bounds[lane << 1] && value <= bounds[lane << 1 | 1])) isBad = true;
+        value = symbol === ZERO ? 0 : traits[successorOf(lane, lastLow, width)];
+        change = ((trait & 3) === WRAPPING ? shortest(value - last, values, lane) : value - last) | 0;
+      } else if (symbol === FAR) hasFar = true, value = values[lane << 1], change = drift;
+      else if ((trait & 3) === WRAPPING) value = wrapped(value, values, lane);
+      if (trait & NARROW || (value | 0) !== value) {
+        isBad ||= !(value >= values[lane << 1] && value <= values[lane << 1 | 1]);
+      }
       codes[at + lane | 0] = value;
       misses[lane & 15] = change - drift << 12 >> 12;
     }
@@ -199,7 +202,8 @@ export function decodeRun(coder: Coder, run: Run): boolean {
 export function learnRun(
   { mirror, predictor, changes: { tracks, rows, tick, frame: { codes } }, start, end }: Run,
 ): void {
-  const { values, states, traits, successors, bounds } = predictor, width = predictor.width | 0;
+  const { values, states, traits } = predictor, width = predictor.width | 0;
+  if (isVoid(values[0] + codes[0] + states[0] + traits[0])) return;
   for (let i = start | 0, stop = end | 0; i < stop; i++) {
     const track = tracks[i], at = rows[i] | 0, row = track.row | 0;
     if (row < 0) continue;
@@ -210,16 +214,16 @@ export function learnRun(
       if (!state && value === last) continue;
       state = (state & 63) > MAX_ERROR ? 0 : state & memory;
       const role = traits[lane] & 3;
-      const far = role === WRAPPING ? shortest(value - last, bounds, lane) : value - last;
-      const isStep = Math.abs(far) < MAX_STEP, change = isStep ? far | 0 : -MAX_STEP, size = abs(change);
-      const holdingError = (state & 63) + ERROR_OF[Math.clz32(size) & 63] >> 1;
-      const movingError = isStep && !(role & 1)
-        ? (state >> 6 & 63) + ERROR_OF[Math.clz32(abs(change - scaled(state >> 12, ratio) | 0)) & 63] >> 1
+      const far = role === WRAPPING ? shortest(value - last, values, lane) : value - last;
+      let change = far | 0, isSmooth = role & 1 ^ 1;
+      if (change !== far || change + MAX_STEP >>> 20) change = -MAX_STEP, isSmooth = 0;
+      const size = abs(change), holdingError = (state & 63) + ERROR_OF[Math.clz32(size) & 127] >> 1;
+      const movingError = isSmooth
+        ? (state >> 6 & 63) + ERROR_OF[Math.clz32(abs(change - scaled(state >> 12, ratio) | 0)) & 127] >> 1
         : holdingError;
       states[row + lane | 0] = change << 12 | movingError << 6 | holdingError;
       values[row + lane | 0] = value;
-      // A small change goes to the spare entries at the end, which saves a branch that is hard to predict.
-      successors[(lane + (width - lane & size - 4 >> 31) | 0) << 6 | last & 63] = value;
+      if (size > 3) traits[successorOf(lane, last | 0, width)] = value;
     }
   }
 }
@@ -244,13 +248,13 @@ const SYMBOL_OF = /* @__PURE__ */ Uint8Array.from(
   (_, i) => i < 4 ? EXACT : i & 1 ? HELD : Math.min(FIRST_MISS + (32 - (i >> 2)) * 2 + (i >> 1 & 1), FAR),
 );
 /** By the leading zeros of a miss's size. */
-const ERROR_OF = /* @__PURE__ */ Uint8Array.from({ length: 64 }, (_, zeros) => Math.min((32 - zeros) * 4, MAX_ERROR));
+const ERROR_OF = /* @__PURE__ */ Uint8Array.from({ length: 128 }, (_, zeros) => Math.min((32 - zeros) * 4, MAX_ERROR));
 /** By symbol: the least size of its miss, and how many raw bits add to that. */
 const LEAST_OF = /* @__PURE__ */ Int32Array.from(
   { length: 32 },
   (_, s) => s < FIRST_MISS ? 0 : (1 << (s >> 1) >> 3) + 1,
 );
-const RAW_BITS_OF = /* @__PURE__ */ Uint8Array.from({ length: 32 }, (_, s) => s < 8 || s >= FAR ? 0 : (s >> 1) - 3);
+const RAW_BITS_OF = /* @__PURE__ */ Int32Array.from({ length: 32 }, (_, s) => s < 8 || s >= FAR ? 0 : (s >> 1) - 3);
 
 /** The bits of its states that still count. An entity that rested has lost its steps, and after a while all. */
 function memoryOf({ heardAt, row }: Track, { completeAt, commits }: Mirror): number {
@@ -276,7 +280,7 @@ function driftOf(state: number, level: number, ratio: number): number {
 }
 
 function correctionOf(hint: number, trait: number): number {
-  return Math.imul(hint, trait >> 6) + 8 >> 4;
+  return Math.imul(hint, trait >> 7) + 8 >> 4;
 }
 
 function partnerClassOf(hint: number): number {
@@ -290,6 +294,19 @@ function ratioOf(elapsed: number, span: number): number {
 
 function scaled(step: number, ratio: number): number {
   return Math.imul(step, ratio) + 32 >> 6;
+}
+
+/** Where `traits` holds the code that last replaced this one in this lane. */
+function successorOf(lane: number, code: number, width: number): number {
+  return width + (lane << 6 | code & 63) | 0;
+}
+
+/**
+ * Always false. Reading each array once before a loop lets an engine check it there, and not at every use in a branch
+ * of the loop.
+ */
+function isVoid(sum: number): boolean {
+  return sum === Infinity;
 }
 
 function abs(value: number): number {

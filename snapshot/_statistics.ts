@@ -20,7 +20,9 @@ const FIXED_TABLES = 15;
 const MAX_TABLES = 0xffff;
 
 /** How many occurrences a new table inherits from the one that stood in for it. */
-const INHERITED_BY_SHARED = 10, INHERITED_BY_OWN = 24;
+const INHERITED_BY_SHARED = 10, INHERITED_BY_OWN = 16;
+/** A shared table lets keys move out once it is rebuilt this seldom, and so has something to pass on. */
+const MATURE = 40;
 
 /** The usual width of a miss at each level, in bits. */
 const LEVEL_BITS = [0, 0.5, 1, 1.5, 2.5, 3.5, 4.5, 6, 8, 11, 7, 3, 3];
@@ -69,7 +71,8 @@ export class Statistics {
       } else {
         this.rebuild(table);
         // The key that a shared table's countdown ends on moves out, which favours frequent keys and needs no counters.
-        if (this.owners[number] !== key && hasRoom) this.#inherit(table, key, INHERITED_BY_OWN);
+        const isMature = this.tables[table + COUNTDOWN] >= MATURE;
+        if (this.owners[number] !== key && isMature && hasRoom) this.#inherit(table, key, INHERITED_BY_OWN);
       }
     }
   }

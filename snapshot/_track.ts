@@ -1,4 +1,4 @@
-import type { EntityKey } from "./_arrays.ts";
+import { type EntityKey, withRoom } from "./_arrays.ts";
 import type { Node } from "./_display.ts";
 import { type Entity, NO_BRANCHES } from "./_entity.ts";
 import { type Blobs, Frame, NO_BLOBS } from "./_frame.ts";
@@ -13,7 +13,8 @@ export class Track {
   row = -1;
   blobs: Blobs = NO_BLOBS;
   readonly groups: (Group | undefined)[];
-  /** The number of the last commit that held it, and which of that and the two before held it, as bits. */
+  /** The number of the last commit that held it, and which of that and the two before held it, as bits. The
+   * bits are cleared some time after the third commit without it. */
   heardAt = 0;
   history = 0;
   /** The tick of that commit, and the ticks that the steps in its row took. */
@@ -48,13 +49,19 @@ export class Track {
 export class Group {
   /** Those that both sides know, sorted by key. */
   readonly known: Track[] = [];
-  /** During a commit that changes `known`: the tracks that join. */
+  /** Those of them that have a `history`, sorted by key. */
+  readonly active: Track[] = [];
+  /** During a commit: the tracks that join `known` and `active`. */
   joining: Track[] | undefined = undefined;
+  waking: Track[] | undefined = undefined;
 
-  /** On the sender: all tracks, sorted by key, how many of them are due, and how many of those are not known. */
+  /** On the sender: all tracks, sorted by key. */
   all: Track[] = NO_BRANCHES;
-  due = 0;
-  dueUnknown = 0;
+  /** For each of those that is not due, its entity. It tells that nothing has changed without a look at the track. */
+  quiet: (Entity | undefined)[] = NO_BRANCHES;
+  /** The first `dueCount` are due, sorted by key. */
+  due: Track[] = NO_BRANCHES;
+  dueCount = 0;
 
   constructor(readonly branch: Branch, readonly owner: Track) {}
 }
@@ -71,7 +78,7 @@ export class Changes {
   frame: Frame = new Frame();
   readonly tracks: Track[] = [];
   /** Where each stands in the frame, or -1 for a removal. */
-  readonly rows: number[] = [];
+  rows: Int32Array = new Int32Array(4);
   count = 0;
   /** Pairs: the start and end of a run of removals, or of entities of one layout. Children's come before their owner's. */
   readonly runs: number[] = [];
@@ -81,12 +88,19 @@ export class Changes {
 
   add(track: Track, row: number): void {
     this.tracks[this.count] = track;
+    if (this.count === this.rows.length) this.rows = withRoom(this.rows, this.count + 8);
     this.rows[this.count++] = row;
   }
 
+  /** A run that carries on the last one joins it. */
   addRun(start: number, end: number): void {
-    this.runs[this.runsEnd++] = start;
-    this.runs[this.runsEnd++] = end;
+    const { runs, runsEnd, tracks, rows } = this;
+    if (
+      runsEnd && runs[runsEnd - 1] === start && tracks[start - 1].group === tracks[start].group &&
+      tracks[start - 1].layout === tracks[start].layout && rows[start - 1] < 0 === rows[start] < 0
+    ) this.runsEnd--;
+    else runs[this.runsEnd++] = start;
+    runs[this.runsEnd++] = end;
   }
 
   /** Adds an entity as a run of its own. */

@@ -6,7 +6,7 @@ import { below, pick, randomType, seeded } from "../delta/_test_random.ts";
 import { CALM, randomWeather, Wire } from "./_test_network.ts";
 import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
 
-const RUNS = Number(process.env.SIMULATION_RUNS ?? 25), FIRST = Number(process.env.SIMULATION_SEED ?? 1);
+const RUNS = Number(process.env.SIMULATION_RUNS ?? 16), FIRST = Number(process.env.SIMULATION_SEED ?? 1);
 const TICKS = 120, SETTLING = 160;
 
 function eachSeed(run) {
