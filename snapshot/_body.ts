@@ -32,7 +32,7 @@ const BATCH = 128, YOUNG_BATCH = 8;
 export class Body<C extends Coder = Coder> {
   mirror!: Mirror;
   changes!: Changes;
-  /** On the sender: the world, and the branches that a partial packet sends apart from their owner. */
+  /** On the sender: the world, and the branches that an itemized packet sends apart from their owner. */
   capture: Capture | undefined = undefined;
   apart: readonly boolean[] = [];
   #packet = 0;
@@ -57,15 +57,19 @@ export class Body<C extends Coder = Coder> {
     const gap = changes.seq - mirror.seq - 1, elapsed = changes.tick - mirror.tick;
     changes.seq = mirror.seq + 1 + (isLossy ? this.#small(HEADER, gap) : 0);
     const isSteady = elapsed === changes.seq - mirror.seq;
-    const flags = coder.symbol(HEADER + 2, +!isSteady | +changes.isPartial << 1 | +!changes.isKept << 2);
+    const flags = coder.symbol(
+      HEADER + 2,
+      +!isSteady | +changes.isPartial << 1 | +!changes.isKept << 2 | +changes.isItemized << 3,
+    );
     changes.tick = mirror.tick + (flags & 1 ? this.#small(HEADER + 3, elapsed) : changes.seq - mirror.seq);
     changes.isPartial = !!(flags & 2);
     changes.isKept = !(flags & 4);
-    if (flags > 7 || !Number.isSafeInteger(changes.tick)) reject();
+    changes.isItemized = !!(flags & 8);
+    if (flags > 15 || changes.isItemized && !changes.isPartial || !Number.isSafeInteger(changes.tick)) reject();
     this.#novelty = 0;
     this.#isYoung = mirror.commits < YOUNG;
     if (this.#removed.length) this.#removed.length = 0;
-    this.#adaptAt = changes.isPartial ? Infinity : this.#isYoung ? FIRST_ADAPTATION : 4 * FIRST_ADAPTATION;
+    this.#adaptAt = changes.isItemized ? Infinity : this.#isYoung ? FIRST_ADAPTATION : 4 * FIRST_ADAPTATION;
   }
 
   /** Codes an entity: its codes, its blobs and what is due in its branches. */
@@ -76,8 +80,8 @@ export class Body<C extends Coder = Coder> {
 
     const { mirror } = this, { frame } = changes, at = changes.rows[count];
     const predictor = mirror.predictorOf(layout), { template, values, width } = predictor;
-    // A partial packet drops entities that turn out not to fit, so in it none may depend on another.
-    const isFirst = predictor.templatePacket !== this.#packet || changes.isPartial;
+    // An itemized packet drops entities that turn out not to fit, so in it none may depend on another.
+    const isFirst = predictor.templatePacket !== this.#packet || changes.isItemized;
     if (isFirst) { for (let lane = 0; lane < width; lane++) values[template + lane] = 0; }
     predictor.templatePacket = this.#packet;
     this.#noteNovel(width + 1);
@@ -93,7 +97,7 @@ export class Body<C extends Coder = Coder> {
   }
 
   /**
-   * Codes one entity of a partial packet with the way to it from the root, or the packet's end. A writer passes the
+   * Codes one entity of an itemized packet with the way to it from the root, or the packet's end. A writer passes the
    * tracks on that way, root first, and none for the end. Returns false at the end.
    */
   unit(way?: Track[]): boolean {
@@ -175,7 +179,7 @@ export class Body<C extends Coder = Coder> {
   #idleMentions({ known, active, due, dueCount, branch }: Group): void {
     const { coder } = this, key = branch.column * CONTEXTS;
     for (let i = 0, at = -1; active.length < known.length; i++) {
-      while (i < dueCount && (due[i].row < 0 || due[i].history)) i++;
+      while (i < dueCount && (due[i].row < 0 || due[i].history || !due[i].due)) i++;
       const gap = coder.count(key + IDLE_GAP + +(at < 0), i < dueCount ? indexOfKey(known, due[i].key) - at : 0);
       if (!gap) return;
       const track = known[at += gap];
@@ -199,7 +203,7 @@ export class Body<C extends Coder = Coder> {
   #branch(owner: Track, branch: Branch): void {
     const { coder } = this, key = branch.column * CONTEXTS;
     const old = owner.groups[branch.index];
-    const isDue = !!(owner.due && old?.dueCount) && !(this.changes.isPartial && this.apart[branch.column]);
+    const isDue = !!(owner.due && old?.dueCount) && !(this.changes.isItemized && this.apart[branch.column]);
     if (!coder.symbol(key + ANY_DUE + +!old?.known.length, +isDue)) return;
     const group = owner.groupOf(branch), { known } = group;
     const isRecursion = branch.shape.kind === "lazy" && !!owner.group;
@@ -209,9 +213,9 @@ export class Body<C extends Coder = Coder> {
 
     let last: EntityKey | undefined = known[known.length - 1]?.key;
     let count = 0;
-    for (let i = 0; i < group.dueCount; i++) if (group.due[i].row < 0) count++;
+    for (let i = 0; i < group.dueCount; i++) if (isDueUnknown(group.due[i])) count++;
     for (let left = coder.count(key + UNKNOWN_COUNT, count), i = 0; left > 0; left--) {
-      if (this.capture) { while (group.due[i].row >= 0) i++; }
+      if (this.capture) { while (!isDueUnknown(group.due[i])) i++; }
       const track = this.#unknown(group, last, this.capture && group.due[i++]);
       last = track.key;
       size += this.#act(track, UPDATE + coder.symbol(key + UNKNOWN_ACTION, track.due - UPDATE));
@@ -283,6 +287,10 @@ export class Body<C extends Coder = Coder> {
     const symbol = this.coder.symbol(key, Math.min(value, 30));
     return symbol < 30 ? symbol : this.coder.count(key + 1, value);
   }
+}
+
+function isDueUnknown({ row, due }: Track): boolean {
+  return row < 0 && due !== SKIP;
 }
 
 /** The bits that an index into `items` takes. */

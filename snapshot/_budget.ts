@@ -1,16 +1,21 @@
+import { attemptUnit } from "./_attempt.ts";
 import type { Body } from "./_body.ts";
-import { REJECTED, START } from "./_coder.ts";
 import type { Encoder } from "./_encoder.ts";
 import { type Branch, branchesOf, type Layout, layoutsAbove, type Schema } from "./_layout.ts";
 import { callSafely } from "./_call_safely.ts";
 import type { Lens } from "./_lens.ts";
-import type { Changes, Track } from "./_track.ts";
+import { Queue } from "./_queue.ts";
+import { type Changes, REMOVE, SKIP, type Track, UPDATE } from "./_track.ts";
 
 /** Room for the largest header and a small entity. */
 export const MIN_BUDGET = 48;
 
 /** The most that the end of a partial packet can take: a symbol of 14 bits, and the coder's flush. */
 const ENDING_BYTES = 4;
+
+/** A guess aims at this share of the budget. One that takes more than OVERSHOOT budgets is not measured to its end. */
+const FILL = 0.96, OVERSHOOT = 2;
+const MAX_GUESSES = 2, MIN_GUESS = 8;
 
 /** A packet counts as full after this many entities in it did not fit. */
 const MAX_MISFITS = 3;
@@ -29,9 +34,10 @@ export class Budget {
   /** The root of those tracks. A link that starts over has another. */
   #root: Track | undefined;
   readonly #unreported: string[] = [];
-  readonly #queue: Track[] = [];
-  #queued = 0;
-  readonly #way: Track[] = [];
+  readonly #queue = new Queue();
+  /** How many entities the next packet is expected to hold. It is Infinity while all that is due fits. */
+  #capacity = Infinity;
+  #itemized = 0;
 
   constructor(schema: Schema, lens: Lens, readonly maxBytes: number, readonly onOversized: (path: string) => void) {
     const apart = this.apart = schema.columns.map(() => false);
@@ -53,27 +59,58 @@ export class Budget {
     return Array.from(this.#oversized, pathOf);
   }
 
-  /** Writes the most urgent entities that fit in the coder's limit, after the header. */
-  fill(body: Body<Encoder>): void {
-    const { coder, changes, mirror: { root } } = body;
+  /**
+   * Makes a packet of at most `limit` bytes, and returns its length. `write` makes one of the kind that `changes` says,
+   * and returns its length, or Infinity if that is past the cutoff.
+   */
+  fit(root: Track, changes: Changes, limit: number, write: (cutoff: number) => number): number {
     if (root !== this.#root) this.#root = root, this.#oversized.clear();
+    const queue = this.#queue, wasComplete = this.#capacity === Infinity;
+    let length = wasComplete ? write(limit * OVERSHOOT) : Infinity;
+    if (length <= limit) return length;
+    queue.length = 0;
+    if (root.changedAt) queue.add(root);
+    if (root.due) this.#collect(root);
+    queue.order();
+
+    // The usual layout is the cheapest, but tells an entity's cost only with all the others, so it takes a guess.
+    let count = wasComplete ? shrunk(queue.length, length, limit) : Math.min(this.#capacity, queue.length);
+    for (let tries = MAX_GUESSES; tries-- && !this.#oversized.size && (count >= MIN_GUESS || count === queue.length);) {
+      changes.isPartial = count < queue.length;
+      if (changes.isPartial) this.#choose(count);
+      length = write(limit * OVERSHOOT);
+      queue.forEach(restore);
+      if (length <= limit) {
+        this.#capacity = changes.isPartial ? Math.ceil(count * Math.min(FILL * limit / length, OVERSHOOT)) : Infinity;
+        return length;
+      }
+      if (!count) break;
+      count = shrunk(count, length, limit);
+    }
+    changes.isPartial = changes.isItemized = true;
+    length = write(limit);
+    const isDone = this.#oversized.size || this.#itemized === queue.length;
+    this.#capacity = isDone ? Infinity : Math.ceil(this.#itemized * OVERSHOOT);
+    return length;
+  }
+
+  /** Writes the most urgent entities one by one, for as long as they fit in the coder's limit. */
+  itemize(body: Body<Encoder>): void {
+    const { coder, changes } = body, queue = this.#queue;
     coder.write();
     const limit = coder.end - ENDING_BYTES, capacity = limit - coder.at;
-    this.#queued = 0;
-    if (root.changedAt) this.#queue[this.#queued++] = root;
-    if (root.due) this.#collect(root);
-    for (let i = this.#queued >> 1; i--;) this.#sink(i);
-
+    this.#itemized = 0;
     for (
-      let misfits = 0, oversized = 0, retries = 0;
-      this.#queued && misfits < MAX_MISFITS && oversized < MAX_OVERSIZED;
+      let rank = 0, misfits = 0, oversized = 0, retries = 0;
+      rank < queue.length && misfits < MAX_MISFITS && oversized < MAX_OVERSIZED;
+      rank++
     ) {
-      const track = this.#pop(), start = coder.at;
+      const track = queue.at(rank), start = coder.at;
       if (this.#oversized.has(track) && ++retries > MAX_RETRIES) continue;
-      const size = attempt(body, this.#wayTo(track), start + capacity + 1, limit) - start;
-      if (coder.at === start + size) continue;
+      const size = attemptUnit(body, track, start + capacity + 1, limit) - start;
+      if (coder.at === start + size) this.#itemized++;
       // An entity's size is known to within the coder's byte, unless it came first.
-      if (changes.count && size <= capacity + 1) misfits++;
+      else if (changes.count && size <= capacity + 1) misfits++;
       else {
         oversized++;
         track.urgency = 0;
@@ -102,6 +139,14 @@ export class Budget {
     }
   }
 
+  /** Leaves due only the most urgent entities, and those that hold them. */
+  #choose(count: number): void {
+    this.#queue.forEach(skip);
+    for (let rank = 0; rank < count; rank++) {
+      for (let track: Track | undefined = this.#queue.at(rank); track; track = track.group?.owner) restore(track);
+    }
+  }
+
   /** An entity waits until the receiver is known to have its owner, as there is no way to it before. */
   #collect(owner: Track): void {
     for (const group of owner.groups) {
@@ -109,64 +154,24 @@ export class Budget {
       const isApart = this.apart[group.branch.column];
       for (let i = 0; i < group.dueCount; i++) {
         const track = group.due[i];
-        if (isApart && track.changedAt) this.#queue[this.#queued++] = track;
+        if (isApart && track.changedAt) this.#queue.add(track);
         if (this.leadsApart[track.layout.id] && track.source && !track.bornAt) this.#collect(track);
       }
     }
   }
-
-  #wayTo(track: Track): Track[] {
-    let length = 0;
-    for (let step: Track | undefined = track; step; step = step.group?.owner) this.#way[length++] = step;
-    if (this.#way.length > length) this.#way.length = length;
-    return this.#way.reverse();
-  }
-
-  /** The queue is a binary heap, since a packet takes only the first few of what may be very many. */
-  #pop(): Track {
-    const [first] = this.#queue;
-    this.#queue[0] = this.#queue[--this.#queued];
-    this.#sink(0);
-    return first;
-  }
-
-  #sink(at: number): void {
-    const queue = this.#queue, track = queue[at];
-    for (let child; (child = at * 2 + 1) < this.#queued; at = child) {
-      if (child + 1 < this.#queued && queue[child + 1].urgency > queue[child].urgency) child++;
-      if (queue[child].urgency <= track.urgency) break;
-      queue[at] = queue[child];
-    }
-    queue[at] = track;
-  }
 }
 
-/** Writes one entity, giving up past `cutoff`, and takes it back if it ends past `limit`. Returns where it ended. */
-function attempt(body: Body<Encoder>, way: Track[], cutoff: number, limit: number): number {
-  const { coder, changes } = body, { low, range, at, stepsEnd, end } = coder, { count, runsEnd } = changes;
-  const carryAt = lastBelowFF(coder), carried = coder.bytes[carryAt];
-  let reached = Infinity;
-  coder.end = cutoff;
-  try {
-    body.unit(way);
-    coder.write();
-    reached = coder.at;
-  } catch (error) {
-    if (error !== REJECTED) throw error;
-  }
-  coder.end = end;
-  if (reached <= limit) return reached;
-  Object.assign(coder, { low, range, at, stepsEnd, writtenTo: stepsEnd });
-  coder.bytes.fill(0xff, carryAt, at)[carryAt] = carried;
-  Object.assign(changes, { count, runsEnd });
-  if (runsEnd) changes.runs[runsEnd - 1] = Math.min(changes.runs[runsEnd - 1], count);
-  return reached;
+/** How many entities to try, after `count` of them took `length` bytes. */
+function shrunk(count: number, length: number, limit: number): number {
+  return Math.floor(count * FILL * limit / Math.min(length, limit * OVERSHOOT * 2));
 }
 
-/** The earliest byte that a carry can change. */
-function lastBelowFF({ bytes, at }: Encoder): number {
-  while (--at >= START && bytes[at] === 0xff);
-  return at;
+function restore(track: Track): void {
+  track.due = track.source ? UPDATE : REMOVE;
+}
+
+function skip(track: Track): void {
+  track.due = SKIP;
 }
 
 function isLive(track: Track): boolean {

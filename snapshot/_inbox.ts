@@ -59,7 +59,7 @@ export class Inbox {
   readBody(changes: Changes): void {
     const { body } = this;
     changes.frame.clear();
-    if (changes.isPartial) { while (body.unit()); }
+    if (changes.isItemized) { while (body.unit()); }
     else body.entity(body.mirror.root);
     body.coder.expectEnd();
     keepLessons(changes, body.coder, body.mirror);

@@ -58,19 +58,12 @@ export class Stream {
     changes.seq = this.seq + 1;
     changes.tick = source.tick;
     changes.frame = source.capture.frame;
-    changes.isPartial = false;
+    changes.isPartial = changes.isItemized = false;
     this.plan.prepare(changes.seq, changes.tick);
-    let length = Infinity;
-    try {
-      length = this.#write(changes, generation, limit);
-    } catch (error) {
-      if (error !== REJECTED) throw error;
-    }
-    if (length > limit) {
-      if (!budget) throw new RangeError("Cannot encode a packet of over 1 GiB. Set maxBytes");
-      changes.isPartial = true;
-      length = this.#write(changes, generation, limit);
-    }
+    const length = budget
+      ? budget.fit(this.mirror.root, changes, limit, (cutoff) => this.#write(changes, generation, cutoff))
+      : this.#write(changes, generation, limit);
+    if (length > limit) throw new RangeError("Cannot encode a packet of over 1 GiB. Set maxBytes");
     this.seq++;
     keepLessons(changes, coder, this.mirror);
     const packet = source.packet(length + (isSealed ? SEAL_LENGTH : 0));
@@ -78,6 +71,7 @@ export class Stream {
     return packet;
   }
 
+  /** Returns the length, or Infinity if it is past `limit`. */
   #write(changes: Changes, generation: number | undefined, limit: number): number {
     const { mirror, terms: { source: { body, origin }, budget } } = this, { coder } = body;
     coder.start(!mirror.commits, limit);
@@ -89,8 +83,13 @@ export class Stream {
     }
     body.apart = this.plan.apart;
     body.header(mirror, changes, generation !== undefined);
-    if (changes.isPartial) budget!.fill(body);
-    else body.entity(mirror.root);
-    return coder.flush();
+    try {
+      if (changes.isItemized) budget!.itemize(body);
+      else body.entity(mirror.root);
+      return coder.flush();
+    } catch (error) {
+      if (error === REJECTED) return Infinity;
+      throw error;
+    }
   }
 }

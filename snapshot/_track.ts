@@ -72,6 +72,8 @@ export class Changes {
   tick = 0;
   /** Whether a budget left due entities out. In a complete packet, those not mentioned are at rest. */
   isPartial = false;
+  /** Whether a partial packet names its entities one by one. */
+  isItemized = false;
   /** Whether the sender keeps it to be a baseline. */
   isKept = true;
   hash = 0;
