@@ -14,14 +14,22 @@ export function followsOn(last: Changes, changes: Changes, mirror: Mirror, displ
     const track = changes.tracks[i], isRemoval = changes.rows[i] < 0;
     const node = (isRemoval || track.row < 0) && display.find(track);
     if (node) node.claim = isRemoval ? -check : check;
-    track.changedAt = check;
+    track.changedAt = isRemoval ? -check : check;
   }
   for (let i = 0; i < last.count; i++) {
     const track = resolve(last.tracks[i]), at = last.rows[i];
-    if (track.changedAt === check || (at < 0 ? track.row < 0 : mirror.holds(track, last.frame, at))) continue;
+    if (at < 0 ? isCovered(track) : Math.abs(track.changedAt) === check || mirror.holds(track, last.frame, at)) {
+      continue;
+    }
     if (display.find(track)?.claim !== check && !isLeaving(track, display)) return false;
   }
   return true;
+}
+
+/** Whether the packet speaks of all that the baseline has in a track, as it must for one that the display has dropped. */
+function isCovered({ row, changedAt, groups }: Track): boolean {
+  if (row < 0 || changedAt === -check) return true;
+  return changedAt === check && groups.every((group) => !group || group.known.every(isCovered));
 }
 
 function isLeaving(track: Track, display: Display): boolean {

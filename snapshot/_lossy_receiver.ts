@@ -9,13 +9,20 @@ import type { Refusal } from "./refusal.ts";
 /** How many past baselines are remembered, only to tell a late packet from a damaged one. */
 const RETIRED = 2048;
 
+/**
+ * After this many packets on a baseline that it lacks, the receiver names that in its ack. An ordinary ack has only
+ * some bits of an id, and if those matched by chance the sender would never start over.
+ */
+const MAX_LACKS = 16;
+
 /** The receiving end of a link that loses packets. It keeps each packet until the sender builds on it. */
 export class LossyReceiver {
   #mirror: Mirror | undefined;
   #generation = 0;
   #baselineId = 0;
-  /** The baseline that the last packet named while there was no mirror. */
+  /** The last baseline that a packet named in vain, and how many did so since one was applied. */
   #lackedId = -1;
+  #lacks = 0;
   /** The packets kept, oldest first, and the id of the baseline that ends with each. */
   readonly #kept: Changes[] = [];
   readonly #keptIds: number[] = [];
@@ -30,6 +37,8 @@ export class LossyReceiver {
   /** Takes a packet that builds on the initial world, with the coder just past its generation. */
   receiveKey(generation: number, hash: number): Refusal | undefined {
     const { inbox } = this, old = inbox.link === this ? this.#mirror : undefined;
+    // A sender that has started over needs an ordinary ack, in case its generation is too low.
+    this.#lacks = 0;
     const lead = old ? (generation - this.#generation + GENERATIONS) % GENERATIONS : 1;
     if (lead > GENERATIONS / 2) return "stale";
     const mirror = lead || old!.commits ? inbox.origin.newMirror() : old!;
@@ -47,8 +56,8 @@ export class LossyReceiver {
   receiveDelta(packet: Uint8Array): Refusal | undefined {
     const { inbox } = this, mirror = this.#mirror, hash = hashOfPacket(packet), id = unseal(packet, hash);
     const news = this.#keptIds.indexOf(id) + 1;
-    if (!mirror) this.#lackedId = id;
     if (!mirror || !news && (id !== this.#baselineId || !mirror.commits)) {
+      this.#lack(id);
       return this.#retired.includes(id) ? "stale" : "baseline";
     }
     for (let i = 0; i < news; i++) {
@@ -63,12 +72,14 @@ export class LossyReceiver {
       return this.#apply(mirror, changes, hash);
     }
     this.#mirror = undefined;
-    this.#lackedId = id;
+    this.#lack(id);
     return "baseline";
   }
 
   ack(): Uint8Array {
-    if (!this.#mirror) return packAck({ isEmpty: true, generation: 0, id: 0, body: this.#lackedId });
+    if (!this.#mirror || this.#lacks >= MAX_LACKS) {
+      return packAck({ isEmpty: true, generation: 0, id: 0, body: this.#lackedId });
+    }
     const id = this.#keptIds.at(-1) ?? this.#baselineId;
     return packAck({
       isEmpty: false,
@@ -76,6 +87,11 @@ export class LossyReceiver {
       id,
       body: this.#last.seq & 0xffff | this.#slots() << 16,
     });
+  }
+
+  #lack(id: number): void {
+    this.#lacks = id === this.#lackedId ? this.#lacks + 1 : 1;
+    this.#lackedId = id;
   }
 
   #slots(): number {
@@ -100,6 +116,7 @@ export class LossyReceiver {
     this.#mirror = undefined;
     this.inbox.show(this, changes, isWhole);
     this.#mirror = mirror;
+    this.#lacks = 0;
     this.#spare.splice(this.#spare.lastIndexOf(changes), 1);
     if (!this.#kept.includes(this.#last)) this.#spare.push(this.#last);
     this.#last = changes;

@@ -135,3 +135,48 @@ test("a count of 2147483647 with no body is refused", () => {
   assert.equal(receiver.receive(pair(Liar).encode([1])), false);
   assert.deepEqual([receiver.refusal, receiver.state], ["malformed", []]);
 });
+
+test("senders that restart and repeat each other's history never give a wrong state", () =>
+  eachSeed((random) => {
+    const type = t.map(t.int(), t.object({ n: t.int(), inner: t.map(t.int(), t.int()) }));
+    const some = (make) => new Map(range(2).filter(() => random() < 0.7).map((key) => [key, make()]));
+    const states = range(3).map(() => some(() => ({ n: below(random, 2), inner: some(() => below(random, 2)) })));
+    const script = range(10).map(() => pick(random, states)), { receiver } = pair(type), acks = [], packets = [];
+    const deliver = ([packet, state]) => receiver.receive(packet) && assert.deepEqual(receiver.state, state);
+    const ackTimes = script.map(() => random() < 0.6);
+    let link;
+    for (const _sender of range(5)) {
+      link = pair(type, {});
+      const partsAt = below(random, 10);
+      for (const tick of range(1 + below(random, 10))) {
+        const isAlike = tick < partsAt, state = isAlike ? script[tick] : pick(random, states);
+        packets.push([link.encode(state), state]);
+        if (isAlike || random() < 0.7) deliver(packets.at(-1));
+        if (!isAlike && random() < 0.3) deliver(pick(random, packets));
+        acks[tick] ??= receiver.ack();
+        if (ackTimes[tick]) link.connection.acknowledge(isAlike ? acks[tick] : receiver.ack());
+      }
+    }
+    for (const _ of range(45)) {
+      deliver([link.encode(states[0]), states[0]]), link.connection.acknowledge(receiver.ack());
+    }
+    assert.equal(receiver.refusal, undefined);
+  }));
+
+test("failed captures and hidden entities of any type have no effect on the bytes", () =>
+  eachSeed((random) => {
+    const { type: field, value, edit } = randomType(random),
+      type = t.object({ all: t.map(t.int(), field), last: t.map(t.int(), t.int()) });
+    const view = { all: { visible: (_, id) => id % 2 === 0 } }, maxBytes = pick(random, [undefined, 60]);
+    const options = { ordered: random() < 0.5, view, maxBytes, onOversized() {} };
+    const [clean, troubled] = [pair(type, options), pair(type, options)];
+    const edited = (all) => new Map([...all].map(([id, old]) => [id, random() < 0.5 ? old : edit(old, random)]));
+    let all = new Map([0, 2, 4].map((id) => [id, value(random)]));
+    for (const _tick of range(15)) {
+      assert.throws(() => troubled.sender.capture({ all: edited(all).set(6, value(random)), last: null }), t.PackError);
+      all = edited(all);
+      const crowded = new Map(all).set(1 + 2 * below(random, 3), value(random)), last = new Map();
+      assert.deepEqual(troubled.send({ all: crowded, last }), clean.send({ all, last }));
+      if (random() < 0.5) troubled.ack(), clean.ack();
+    }
+  }));

@@ -202,6 +202,18 @@ test("a restarted sender with the same history and replayed acks never gives a w
   }
 });
 
+test("a restarted sender with the same baseline leaves no entity without what is in it", () => {
+  const type = t.map(t.int(), t.object({ n: t.int(), bag: Numbers })),
+    [old, restarted] = range(2).map(() => pair(type, {}));
+  const at = (n) => new Map([[0, { n, bag: new Map([[1, 1]]) }]]), { receiver } = old;
+  play(old, [0], at);
+  restarted.encode(at(0));
+  restarted.connection.acknowledge(receiver.ack());
+  old.send(new Map());
+  restarted.encode(at(1));
+  assertRecovers(restarted, receiver, range(5, 2), at);
+});
+
 test("late packets of the old sender never give a wrong state", () => {
   const old = pair(World, {}), { receiver } = old, restarted = pair(World, {});
   const late = [...play(old, range(10, 500)), ...range(30, 510).map((tick) => old.encode(worldAt(tick)))];
@@ -222,6 +234,17 @@ test("a restarted receiver says so in its ack, and the sender recovers by itself
   link.connection.acknowledge(receiver.ack());
   assert.ok(receiver.receive(link.encode(worldAt(21))));
   assertRecovers(link, receiver, range(3, 22));
+});
+
+test("a receiver with another baseline names the one that it lacks, as a new receiver does", () => {
+  const [link, other] = [pair(World, {}), pair(World, {})], blank = new SnapshotReceiver(World);
+  play(link, range(5)), play(other, range(5, 100));
+  for (const tick of range(20, 5)) {
+    const packet = link.encode(worldAt(tick));
+    assert.equal(refusalOf(other.receiver, packet), "baseline");
+    blank.receive(packet);
+  }
+  assert.deepEqual(other.receiver.ack(), blank.ack());
 });
 
 test("a restarted receiver recovers though it first gets a late packet, or the old one's acks still arrive", () => {
