@@ -161,15 +161,14 @@ export class Body<C extends Coder = Coder> {
     let hasIdle = false;
     for (let i = 0, previous = SKIP, run = -1; i < active.length; i++) {
       const track = active[i], activity = mirror.activityOf(track);
-      if (activity === STEADY) {
-        if (run < 0) {
-          run = (coder.count(key + STEADY_RUN, this.capture ? steadyRun(mirror, active, i) : 0) || active.length + 1) -
-            1;
-        }
-        this.#mention(track, run-- ? UPDATE : coder.symbol(key + ACTIVE_ACTION + 1, track.due));
-      } else if (activity) {
-        this.#mention(track, previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +!previous, track.due));
-      } else hasIdle = true;
+      if (activity === STEADY && run < 0) {
+        run = (coder.count(key + STEADY_RUN, this.capture ? steadyRun(mirror, active, i) : 0) || active.length + 1) - 1;
+      }
+      let action = SKIP;
+      if (activity === STEADY) action = run-- ? UPDATE : coder.symbol(key + ACTIVE_ACTION + 1, track.due);
+      else if (activity) action = previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +!previous, track.due);
+      else hasIdle = true;
+      if (activity) this.#mention(track, action);
     }
     // Not on the way, as a packet may be given up at any symbol.
     if (hasIdle) retain(active, (track) => !!(track.history = mirror.activityOf(track) && track.history));

@@ -41,7 +41,6 @@ export class Encoder extends Coder {
     // A step takes 27 bits at most.
     const room = this.at + (stepsEnd - this.writtenTo) * 2 + 8;
     const bytes = room > this.bytes.length ? this.bytes = withRoom(this.bytes, room * 2) : this.bytes;
-    bytes[0] = tables[0] + index[0];
     let low = this.low | 0, range = this.range | 0, at = this.at | 0;
     for (let i = this.writtenTo | 0, end = stepsEnd | 0; i < end; i = i + 2 | 0) {
       const step = steps[i], entry = index[step >> 5] << 6 | step & 31, start = tables[entry], unit = range >>> 15;

@@ -91,7 +91,7 @@ export function childLayout(branch: Branch, key: unknown): Layout {
 function buildSchema(type: AnyType): Schema {
   const layouts: Layout[] = [];
   const columns = ["", ""];
-  const recursions = new Map<AnyType, Layout>();
+  const open = new Map<AnyType, Layout>();
 
   function startLayout(row: Row, name: string): Layout {
     const numerics: NumericField[] = [], lanes: Lane[] = [], column = columns.length;
@@ -99,6 +99,11 @@ function buildSchema(type: AnyType): Schema {
       if (shape.kind !== "numeric") continue;
       numerics.push({ shape, at, lane: lanes.length });
       for (const lane of shape.lanes) lanes.push(lane), columns.push(join(name, path));
+    }
+    if (columns.length > MAX_COLUMNS) {
+      throw new RangeError(
+        `Cannot replicate a type of over ${MAX_COLUMNS} fields. Put like fields in an array or a map`,
+      );
     }
     const layout: Layout = {
       id: layouts.length,
@@ -160,18 +165,16 @@ function buildSchema(type: AnyType): Schema {
     if (shape.kind === "typedArray") return [startLayout(chunkRow(shape), name)];
     if (shape.kind !== "lazy") return [layoutOf((shape as { element: AnyType }).element, name, true)];
     const target = shape.resolve();
-    if (!recursions.has(target)) {
-      recursions.set(target, startLayout(rowOf(target), name));
-      finishLayout(recursions.get(target)!, isEntry);
-    }
-    return [recursions.get(target)!];
+    if (open.has(target)) return [open.get(target)!];
+    // Only a type's own recursion shares its layout, so that a view's rule for one use of it opens no other.
+    const layout = startLayout(rowOf(target), name);
+    open.set(target, layout);
+    finishLayout(layout, isEntry);
+    open.delete(target);
+    return [layout];
   }
 
-  const root = layoutOf(type, "");
-  if (columns.length > MAX_COLUMNS) {
-    throw new RangeError(`Cannot replicate a type of over ${MAX_COLUMNS} fields. Put like fields in an array or a map`);
-  }
-  return { type, root, layouts, columns };
+  return { type, root: layoutOf(type, ""), layouts, columns };
 }
 
 function isConstant({ shape }: AnyType): boolean {

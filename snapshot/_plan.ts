@@ -48,28 +48,38 @@ export class Plan {
 
   /** Returns whether the track changed since the last packet. */
   #follow(track: Track, entity: Entity): boolean {
-    const { mirror, capture } = this, { branches, id } = track.layout;
     const isNew = track.source !== entity;
-    let changed = entity.ownAt > this.#plannedAt, isDue = false;
-    if (isNew) {
-      track.source = entity;
-      // A track of the initial world, or of a copied mirror, may well be right already.
-      changed = track.changedAt > 0 || track.row < 0 || !mirror.holds(track, capture.frame, capture.frameRowOf(entity));
-      if (track.changedAt || track.row < 0) track.bornAt = this.#seq;
-    }
-    if (branches.length && (isNew || track.changedAt || entity.treeAt > this.#plannedAt || this.watched[id])) {
-      for (const branch of branches) {
-        const family = entity.families[branch.index];
-        if (!family && !track.groups[branch.index]) continue;
-        const group = track.groupOf(branch), selection = family && this.lens.select(family, capture.current);
-        const entities = selection?.entities ?? family?.members ?? NO_BRANCHES;
-        const inner = this.#followAll(group, entities, selection?.count ?? entities.length, selection?.priorities);
-        changed ||= inner && !this.apart[branch.column];
-        isDue ||= group.dueCount > 0;
-      }
-    }
+    let changed = isNew ? this.#link(track, entity) : entity.ownAt > this.#plannedAt;
+    track.due = SKIP;
+    if (track.groups.length && this.#followBranches(track, entity, isNew)) changed = true;
     if (changed) track.changedAt = this.#seq;
-    track.due = isDue || track.changedAt ? UPDATE : SKIP;
+    if (track.changedAt) track.due = UPDATE;
+    return changed;
+  }
+
+  /** A track of the initial world, or of a copied mirror, may well be right already. Returns whether it is not. */
+  #link(track: Track, entity: Entity): boolean {
+    const { mirror, capture } = this;
+    track.source = entity;
+    if (!track.changedAt && track.row >= 0) return !mirror.holds(track, capture.frame, capture.frameRowOf(entity));
+    track.bornAt = this.#seq;
+    return true;
+  }
+
+  /** Makes the track due if anything in it is. Returns whether anything changed that travels with it. */
+  #followBranches(track: Track, entity: Entity, isNew: boolean): boolean {
+    const { branches, id } = track.layout;
+    if (!isNew && !track.changedAt && entity.treeAt <= this.#plannedAt && !this.watched[id]) return false;
+    let changed = false;
+    for (const branch of branches) {
+      const family = entity.families[branch.index];
+      if (!family && !track.groups[branch.index]) continue;
+      const group = track.groupOf(branch), selection = family && this.lens.select(family, this.capture.current);
+      const entities = selection?.entities ?? family?.members ?? NO_BRANCHES;
+      const inner = this.#followAll(group, entities, selection?.count ?? entities.length, selection?.priorities);
+      changed ||= inner && !this.apart[branch.column];
+      if (group.dueCount) track.due = UPDATE;
+    }
     return changed;
   }
 
@@ -99,7 +109,8 @@ export class Plan {
         if (isRanked && priorities?.length) priority = priorities[i];
         i++;
       }
-      if (!isNew) all[kept] = track, quiet[kept++] = track.due ? undefined : entity;
+      if (!isNew && kept < next - 1) all[kept] = track;
+      if (!isNew) quiet[kept++] = track.due ? undefined : entity;
       if (!track.due) continue;
       due[dueCount++] = track;
       if (isRanked) track.urgency += priority * this.#elapsed;

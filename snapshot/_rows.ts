@@ -144,6 +144,15 @@ export function decodeRun(coder: Coder, run: Run): boolean {
 
       const table = index[key] << 6, unit = range >>> 15;
       let symbol = 0, below = 0, above = Math.imul(unit, tables[table | 1]);
+      if (!(state | guess) && low >>> 0 < above >>> 0 && above >>> 24) {
+        // A lane at rest that stays so, which is the most common case.
+        range = above;
+        codes[at + lane | 0] = last;
+        steps[end] = key << 5;
+        steps[end + 1 | 0] = misses[lane & 15] = neighbour = 0;
+        end = end + 2 | 0;
+        continue;
+      }
       while (above >>> 0 <= low >>> 0) {
         if (symbol === FAR) {
           isBad = true;
@@ -161,11 +170,6 @@ export function decodeRun(coder: Coder, run: Run): boolean {
       steps[end + 1 | 0] = rawBits;
       end = end + 2 | 0;
       neighbour = NEIGHBOUR_OF[symbol & 31];
-      if (!(symbol | state | guess)) {
-        codes[at + lane | 0] = last;
-        misses[lane & 15] = 0;
-        continue;
-      }
 
       let size = LEAST_OF[symbol & 31];
       if (rawBits) {

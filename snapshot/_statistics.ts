@@ -109,13 +109,14 @@ export class Statistics {
   rebuild(table: number): void {
     const { tables } = this, tallies = table + TALLIES;
     let total = 0;
-    for (let at = tallies; at < tallies + SYMBOLS; at++) total += (tables[at] >> 6) + (tables[at] & 63);
-    const shift = +(total > MAX_TOTAL);
-    total = 0;
     for (let at = tallies; at < tallies + SYMBOLS; at++) {
-      const count = (tables[at] >> 6) + (tables[at] & 63) >> shift;
+      const count = (tables[at] >> 6) + (tables[at] & 63);
       tables[at] = count << 6;
       total += count;
+    }
+    if (total > MAX_TOTAL) {
+      total = 0;
+      for (let at = tallies; at < tallies + SYMBOLS; at++) total += (tables[at] = tables[at] >> 7 << 6) >> 6;
     }
     // Each symbol counts a sixteenth of an occurrence more, so that none is impossible.
     const factor = (1 << 30) / (total * 16 + SYMBOLS) | 0;
