@@ -9,7 +9,9 @@ type Rule = MapRule<unknown, unknown, unknown> & SecretRule<unknown, unknown>;
 
 /** The visible entities of a family, sorted by key. */
 export class Selection {
-  readonly entities: Entity[] = [];
+  entities: Entity[] = [];
+  /** Room for `entities`, where a callback picks them. */
+  readonly filtered: Entity[] = [];
   readonly priorities: number[] = [];
   count = 0;
   decidedAt = 0;
@@ -82,10 +84,12 @@ export class Lens {
   #choose(family: Family, rule: Rule, owner: unknown, ownerKey: unknown): Selection {
     let selection = this.#selections.get(family);
     if (!selection) this.#selections.set(family, selection = new Selection());
-    const { entities, priorities } = selection, isMap = family.branch.kind === "map";
+    const { filtered: entities, priorities } = selection, isMap = family.branch.kind === "map";
     const candidates = isMap && rule.keys ? named(selection, family, rule.keys(owner), this.#serial) : family.members;
-    let count = 0;
-    for (let i = 0; i < candidates.length; i++) {
+    const isPlain = isMap && !rule.visible && !rule.priority;
+    let count = isPlain ? candidates.length : 0;
+    selection.entities = isPlain ? candidates : entities;
+    for (let i = count; i < candidates.length; i++) {
       const entity = candidates[i];
       if (isMap ? rule.visible && !rule.visible(entity.source, entity.key, owner) : !rule.reveal!(owner, ownerKey)) {
         continue;

@@ -9,6 +9,9 @@ const MAX_STALLS = 30;
 /** A removal is repeated until it is acknowledged. After a silence of so many packets, a backlog of them is dropped. */
 const LONG_SILENCE = 2048, MAX_REMOVALS = 1024;
 
+/** Enough for acks that come every few ticks. */
+const MAX_SPARE = 4;
+
 /**
  * The sending end of a link that loses packets. An ack tells which packets the receiver kept, and those are committed
  * in order. The next packet names the resulting baseline, and the receiver then commits the same ones.
@@ -27,6 +30,9 @@ export class LossySender {
   #hasForgotten = false;
   /** The kept packets in flight, oldest first. Each holds the window slot `seq % WINDOW`. */
   readonly #pending: Changes[] = [];
+  /** How many of those an ack has answered. The ones that it lacked are no longer `isKept`. */
+  #answered = 0;
+  #hasBaseline = false;
   #usedSlots = 0;
   readonly #spare: Changes[] = [];
 
@@ -35,6 +41,11 @@ export class LossySender {
   }
 
   encode(): Uint8Array {
+    // Not at the ack, so that a large room brings each connection into the processor's caches once a tick.
+    for (; this.#answered; this.#answered--) {
+      if (this.#pending[0].isKept) this.#stream.mirror.commit(this.#pending[0]);
+      this.#releaseOldest();
+    }
     if (++this.#silence % LONG_SILENCE === 0 && removalsIn(this.#stream.mirror.root) > MAX_REMOVALS) this.#forget();
     const stream = this.#stream, changes = this.#spare.pop() ?? new Changes();
     const slot = 1 << (stream.seq + 1) % WINDOW;
@@ -50,7 +61,7 @@ export class LossySender {
   }
 
   acknowledge({ isEmpty, generation, id, body }: Ack): void {
-    const stream = this.#stream, hasBaseline = stream.mirror.commits > 0;
+    const stream = this.#stream, hasBaseline = this.#hasBaseline;
     if (isEmpty) return hasBaseline && body === this.#baselineId ? this.restart() : undefined;
     if (this.#hasForgotten) return this.restart();
     const lead = (generation - this.#generation + GENERATIONS) % GENERATIONS;
@@ -59,19 +70,19 @@ export class LossySender {
     const seq = stream.seq - (stream.seq - body & 0xffff);
     if (lead || hasBaseline && seq < this.#ackedSeq) return hasBaseline ? this.#stall(body & 0xffff) : undefined;
 
-    let nextBaselineId = this.#baselineId, count = 0;
-    for (const changes of this.#pending) {
-      if (changes.seq > seq) break;
+    let nextBaselineId = this.#baselineId, count = this.#answered;
+    for (; count < this.#pending.length && this.#pending[count].seq <= seq; count++) {
+      const changes = this.#pending[count];
       if (body >> 16 & slotOf(changes)) nextBaselineId = nextId(nextBaselineId, changes.hash);
-      count++;
     }
     if (seq < 1 || (nextBaselineId & ACK_ID_MASK) !== id) {
       return seq > 0 && seq < this.#ackedSeq ? undefined : this.restart();
     }
 
-    while (count--) {
-      if (body >> 16 & slotOf(this.#pending[0])) stream.mirror.commit(this.#pending[0]);
-      this.#releaseOldest();
+    for (; this.#answered < count; this.#answered++) {
+      const changes = this.#pending[this.#answered];
+      changes.isKept = !!(body >> 16 & slotOf(changes));
+      this.#hasBaseline ||= changes.isKept;
     }
     this.#baselineId = nextBaselineId;
     this.#ackedSeq = Math.max(this.#ackedSeq, seq);
@@ -84,12 +95,12 @@ export class LossySender {
     this.#stream = new Stream(this.terms);
     this.#baselineId = this.#generation = (generation + 1) % GENERATIONS;
     this.#ackedSeq = this.#stalls = this.#silence = 0;
-    this.#hasForgotten = false;
+    this.#hasForgotten = this.#hasBaseline = false;
   }
 
   close(): void {
     while (this.#pending.length) this.#releaseOldest();
-    this.#spare.length = 0;
+    this.#spare.length = this.#answered = 0;
   }
 
   /** Starts over in the same generation, as a receiver that missed half of all generations would refuse the next. */
@@ -113,7 +124,7 @@ export class LossySender {
     const changes = this.#pending.shift()!;
     changes.frame.users--;
     this.#usedSlots &= ~slotOf(changes);
-    if (!this.#spare.length) this.#spare.push(changes);
+    if (this.#spare.length < MAX_SPARE) this.#spare.push(changes);
   }
 }
 

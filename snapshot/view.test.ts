@@ -145,11 +145,11 @@ test("a secret has no effect on the bytes in any container", () => {
   for (const [type, hold] of containers) assertSameBytes(type, undefined, (tick, game) => hold(game * tick));
 });
 
-test("a rule inside a lazy type applies wherever that type recurs", () => {
+test("a rule inside a lazy type applies at every depth below it, and to no other use of the type", () => {
   const Next = t.optional(t.lazy(() => Node)), Node = t.object({ n: t.secret(t.int()), left: Next, right: Next });
   const { send, receiver } = pair(Node, { view: { "left.n": { reveal: () => true } } });
   send({ n: 1, left: { n: 2, left: { n: 3 } }, right: { n: 4 } });
-  assert.deepEqual(receiver.state, { left: { n: 2, left: { n: 3 } }, right: { n: 4 } });
+  assert.deepEqual(receiver.state, { left: { n: 2, left: { n: 3 } }, right: {} });
 });
 
 test("with keys, callbacks run only for the entities named", () => {

@@ -20,8 +20,8 @@ export interface SecretRule<Owner, Key> {
 }
 
 /**
- * What one connection sees of a world: rules by the dotted path of a map or a secret, such as `"players.hand"`. What is
- * inside a `t.lazy` type is named by the first path that leads there, and its rule applies wherever that type recurs.
+ * What one connection sees of a world: rules by the dotted path of a map or a secret, such as `"players.hand"`. A rule
+ * inside a recursive type applies at every depth below the place that it names.
  */
 export type View<T> = unknown extends T ? Record<string, MapRule<never, never, never> & SecretRule<never, never>>
   : {
