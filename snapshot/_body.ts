@@ -1,11 +1,12 @@
-import { decodeDelta, encodeDelta } from "@tickpack/delta";
-import type { AnyType, LazyShape, MapShape } from "@tickpack/delta/shape";
+import type { LazyShape, MapShape } from "@tickpack/delta/shape";
 import { type EntityKey, indexOfKey, retain } from "./_arrays.ts";
+import { codeBlobs, codeDelta } from "./_blobs.ts";
 import type { Capture } from "./_capture.ts";
 import { type Coder, reject } from "./_coder.ts";
 import type { Entity } from "./_entity.ts";
 import { type Blobs, NO_BLOBS } from "./_frame.ts";
-import { type Branch, childLayout, HEADER_COLUMN } from "./_layout.ts";
+import { codeHeader, codeSmall, ITEM_ACTION, ITEM_DEPTH } from "./_header.ts";
+import { type Branch, childLayout } from "./_layout.ts";
 import type { Mirror } from "./_mirror.ts";
 import { CONTEXTS, OTHER } from "./_statistics.ts";
 import { type Changes, type Group, REMOVE, SKIP, Track, UPDATE } from "./_track.ts";
@@ -13,16 +14,13 @@ import { type Changes, type Group, REMOVE, SKIP, Track, UPDATE } from "./_track.
 /** The contexts of a branch's column. Those for active entities come last, two for each activity below STEADY. */
 const ANY_DUE = OTHER, STEADY_RUN = OTHER + 2, IDLE_GAP = OTHER + 3, IDLE_ACTION = OTHER + 5;
 const UNKNOWN_COUNT = OTHER + 6, UNKNOWN_ACTION = OTHER + 7, KEY_FORM = OTHER + 8, KEY = OTHER + 9;
-const ACTIVE_ACTION = OTHER + 10;
-
-/** The contexts of an opaque field's column. */
-const BLOB_CHANGED = OTHER, BLOB_LENGTH = OTHER + 1;
-
-const HEADER = HEADER_COLUMN * CONTEXTS + OTHER;
+const ITEM_UNKNOWN = OTHER + 10, STEADY_ACTION = OTHER + 11, ACTIVE_ACTION = OTHER + 10;
 
 /** Statistics that have seen fewer packets than this are too poor to code a large one with. */
 const YOUNG = 2;
+/** The activity of an entity that was in each of the last three packets. */
 const STEADY = 7;
+/** After how many novel symbols a packet first learns from itself. With older statistics it waits four times as long. */
 const FIRST_ADAPTATION = 100;
 
 /** How many rows are coded in one run. */
@@ -54,18 +52,7 @@ export class Body<C extends Coder = Coder> {
     this.#packet++;
     this.#depth = changes.count = changes.runsEnd = 0;
     coder.statistics = mirror.statistics;
-    const gap = changes.seq - mirror.seq - 1, elapsed = changes.tick - mirror.tick;
-    changes.seq = mirror.seq + 1 + (isLossy ? this.#small(HEADER, gap) : 0);
-    const isSteady = elapsed === changes.seq - mirror.seq;
-    const flags = coder.symbol(
-      HEADER + 2,
-      +!isSteady | +changes.isPartial << 1 | +!changes.isKept << 2 | +changes.isItemized << 3,
-    );
-    changes.tick = mirror.tick + (flags & 1 ? this.#small(HEADER + 3, elapsed) : changes.seq - mirror.seq);
-    changes.isPartial = !!(flags & 2);
-    changes.isKept = !(flags & 4);
-    changes.isItemized = !!(flags & 8);
-    if (flags > 15 || changes.isItemized && !changes.isPartial || !Number.isSafeInteger(changes.tick)) reject();
+    codeHeader(coder, mirror, changes, isLossy);
     this.#novelty = 0;
     this.#isYoung = mirror.commits < YOUNG;
     if (this.#removed.length) this.#removed.length = 0;
@@ -74,7 +61,7 @@ export class Body<C extends Coder = Coder> {
 
   /** Codes an entity: its codes, its blobs and what is due in its branches. */
   entity(track: Track): void {
-    const { changes, capture } = this, { layout } = track, { count } = changes;
+    const { changes } = this, { layout } = track, { count } = changes;
     this.#add(track);
     if (track.row >= 0) return this.#known(count, count + 1);
 
@@ -85,11 +72,7 @@ export class Body<C extends Coder = Coder> {
     if (isFirst) { for (let lane = 0; lane < width; lane++) values[template + lane] = 0; }
     predictor.templatePacket = this.#packet;
     this.#noteNovel(width + 1);
-    predictor.code(
-      this.coder,
-      { mirror, predictor, changes, start: count, end: count + 1, firstRow: template },
-      !!capture,
-    );
+    this.#rows(count, count + 1, template);
     for (let lane = 0; lane < width; lane++) values[template + lane] = frame.codes[at + lane];
     this.#templateBlobs[layout.id] = this.#blobs(track, at, isFirst ? NO_BLOBS : this.#templateBlobs[layout.id]);
     for (const branch of layout.branches) this.#branch(track, branch);
@@ -102,38 +85,29 @@ export class Body<C extends Coder = Coder> {
    */
   unit(way?: Track[]): boolean {
     const { coder } = this;
-    const depth = coder.symbol(HEADER + 5, Math.min(way?.length ?? 0, 30));
-    const length = depth < 30 ? depth : coder.count(HEADER + 6, way?.length ?? 0);
+    const length = codeSmall(coder, ITEM_DEPTH, way?.length ?? 0);
+    this.#depth = 0;
     if (!length) return false;
     let track = this.mirror.root;
     for (let i = 1; i < length; i++) {
-      const next = way?.[i], { branches } = track.layout;
       if (track.row < 0) reject();
-      const group = track.groupOf(branches[coder.bits(widthFor(branches), next?.group?.branch.index ?? 0)] ?? reject());
-      const { known, branch } = group, key = branch.column * CONTEXTS;
-      if (coder.symbol(key + ACTIVE_ACTION, next ? +(next.row < 0) : 0)) track = this.#unknown(group, undefined, next);
-      else {track = known[coder.bits(widthFor(known), next ? indexOfKey(known, next.key) : 0)] ??
-          reject();}
+      const next = way?.[i], group = track.groupOf(this.#pick(track.layout.branches, next?.group?.branch.index));
+      const isUnknown = coder.symbol(group.branch.column * CONTEXTS + ITEM_UNKNOWN, next ? +(next.row < 0) : 0);
+      track = isUnknown
+        ? this.#unknown(group, undefined, next)
+        : this.#pick(group.known, next && indexOfKey(group.known, next.key));
     }
-    this.#act(track, coder.symbol(HEADER + 7, track.source ? UPDATE : REMOVE));
+    this.#act(track, coder.symbol(ITEM_ACTION, track.source ? UPDATE : REMOVE));
     return true;
   }
 
   /** Codes the known entities of one layout from `start` to `end` in the changes: all rows first, then the rest. */
   #known(start: number, end: number): void {
-    const { mirror, changes } = this,
-      { tracks } = changes,
-      { layout } = tracks[start],
-      { blobs, branches, width } = layout;
-    const isYoung = this.#isYoung;
-    for (let from = start, size = isYoung ? YOUNG_BATCH : BATCH; width && from < end; from += size) {
-      const predictor = mirror.predictorOf(layout), to = Math.min(from + size, end);
-      if (isYoung) this.#noteNovel((width + 1) * (to - from));
-      predictor.code(
-        this.coder,
-        { mirror, predictor, changes, start: from, end: to, firstRow: tracks[from].row },
-        !!this.capture,
-      );
+    const { changes } = this, { tracks } = changes, { blobs, branches, width } = tracks[start].layout;
+    for (let from = start, size = this.#isYoung ? YOUNG_BATCH : BATCH; width && from < end; from += size) {
+      const to = Math.min(from + size, end);
+      if (this.#isYoung) this.#noteNovel((width + 1) * (to - from));
+      this.#rows(from, to, tracks[from].row);
     }
     for (let i = start; i < end && (blobs.length || branches.length); i++) {
       if (blobs.length) this.#blobs(tracks[i], changes.rows[i], tracks[i].blobs);
@@ -162,10 +136,11 @@ export class Body<C extends Coder = Coder> {
     for (let i = 0, previous = SKIP, run = -1; i < active.length; i++) {
       const track = active[i], activity = mirror.activityOf(track);
       if (activity === STEADY && run < 0) {
-        run = (coder.count(key + STEADY_RUN, this.capture ? steadyRun(mirror, active, i) : 0) || active.length + 1) - 1;
+        run = (coder.count(key + STEADY_RUN, coder.isWriting ? steadyRun(mirror, active, i) : 0) || active.length + 1) -
+          1;
       }
       let action = SKIP;
-      if (activity === STEADY) action = run-- ? UPDATE : coder.symbol(key + ACTIVE_ACTION + 1, track.due);
+      if (activity === STEADY) action = run-- ? UPDATE : coder.symbol(key + STEADY_ACTION, track.due);
       else if (activity) action = previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +!previous, track.due);
       else hasIdle = true;
       if (activity) this.#mention(track, action);
@@ -199,6 +174,7 @@ export class Body<C extends Coder = Coder> {
     changes.add(track, capture ? capture.frameRowOf(track.source as Entity) : changes.frame.addRow(track.layout));
   }
 
+  /** Codes what is due in a branch: first among the known entities, and then the others, each with its key. */
   #branch(owner: Track, branch: Branch): void {
     const { coder } = this, key = branch.column * CONTEXTS;
     const old = owner.groups[branch.index];
@@ -214,7 +190,7 @@ export class Body<C extends Coder = Coder> {
     let count = 0;
     for (let i = 0; i < group.dueCount; i++) if (isDueUnknown(group.due[i])) count++;
     for (let left = coder.count(key + UNKNOWN_COUNT, count), i = 0; left > 0; left--) {
-      if (this.capture) { while (!isDueUnknown(group.due[i])) i++; }
+      if (coder.isWriting) { while (!isDueUnknown(group.due[i])) i++; }
       const track = this.#unknown(group, last, this.capture && group.due[i++]);
       last = track.key;
       size += this.#act(track, UPDATE + coder.symbol(key + UNKNOWN_ACTION, track.due - UPDATE));
@@ -240,6 +216,24 @@ export class Body<C extends Coder = Coder> {
     this.#novelty += count;
   }
 
+  #rows(start: number, end: number, firstRow: number): void {
+    const { mirror, changes } = this, predictor = mirror.predictorOf(changes.tracks[start].layout);
+    predictor.code(this.coder, { mirror, predictor, changes, start, end, firstRow });
+  }
+
+  #blobs({ layout }: Track, at: number, old: Blobs): Blobs {
+    const { coder, changes: { frame } } = this;
+    if (coder.isWriting) return codeBlobs(coder, layout, old, frame.blobsAt(layout, at));
+    const blobs = codeBlobs(coder, layout, old, NO_BLOBS);
+    frame.setBlobs(layout, at, blobs);
+    return blobs;
+  }
+
+  /** Codes an index into `items` as raw bits. */
+  #pick<T>(items: T[], index = 0): T {
+    return items[this.coder.bits(32 - Math.clz32(items.length - 1), index)] ?? reject();
+  }
+
   /** Codes the key of a track that the mirror lacks. */
   #unknown(group: Group, last: EntityKey | undefined, track?: Track): Track {
     const { coder } = this, { branch } = group, column = branch.column * CONTEXTS;
@@ -249,52 +243,17 @@ export class Body<C extends Coder = Coder> {
     const isNear = typeof key === "number" && Number.isSafeInteger(key - base) && key - base + base === key;
     if (!keyType || !coder.symbol(column + KEY_FORM, +!isNear)) {
       key = base + coder.integer(column + KEY, key as number - base);
-    } else key = this.#delta(column + KEY, keyType, last ?? keyType.initial(), key) as EntityKey;
+    } else key = codeDelta(coder, column + KEY, keyType, last ?? keyType.initial(), key);
     // Every new entity costs a whole bit, so that a small packet cannot make a large world.
     if (coder.bits(1, 0)) reject();
     if (track) return track;
     if (keyType && keyType.snap(key) !== key) reject();
     return new Track(key, childLayout(branch, key) ?? reject(), group);
   }
-
-  /** Codes the blobs of the row at `at` against `old`, or if that is empty against their initial values. */
-  #blobs({ layout }: Track, at: number, old: Blobs): Blobs {
-    const { capture, changes: { frame } } = this;
-    let blobs = capture ? frame.blobsAt(layout, at) : old;
-    for (let i = 0; i < layout.blobs.length; i++) {
-      const { type, column } = layout.blobs[i], key = column * CONTEXTS;
-      const before = old.length ? old[i] : type.initial();
-      const differs = !!capture && before !== blobs[i] && !type.equals(before, blobs[i]);
-      const changed = this.coder.symbol(key + BLOB_CHANGED + 2 * +!old.length, +differs);
-      const value = changed ? this.#delta(key + BLOB_LENGTH, type, before, blobs[i]) : before;
-      if (capture || old.length && !changed) continue;
-      if (blobs === old) blobs = [...old];
-      (blobs as unknown[])[i] = value;
-    }
-    if (!capture) frame.setBlobs(layout, at, blobs);
-    return blobs;
-  }
-
-  #delta(key: number, type: AnyType, old: unknown, value: unknown): unknown {
-    if (!this.capture) return decodeDelta(type, old, this.coder.blob(key));
-    this.coder.blob(key, encodeDelta(type, old, value));
-    return value;
-  }
-
-  /** A count that is mostly the same small number. It takes the contexts `key` and the next. */
-  #small(key: number, value: number): number {
-    const symbol = this.coder.symbol(key, Math.min(value, 30));
-    return symbol < 30 ? symbol : this.coder.count(key + 1, value);
-  }
 }
 
 function isDueUnknown({ row, due }: Track): boolean {
   return row < 0 && due !== SKIP;
-}
-
-/** The bits that an index into `items` takes. */
-function widthFor(items: unknown[]): number {
-  return 32 - Math.clz32(items.length - 1);
 }
 
 /** One more than the steady tracks from `start` on before one that is not updated, or 0 if all are. */

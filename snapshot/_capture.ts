@@ -1,28 +1,17 @@
 import { type ChoiceShape, isPlainObject, type MapShape, type TypedArrayShape } from "@tickpack/delta/shape";
-import { type EntityKey, mergeInto, retain, RowPool, withRoom } from "./_arrays.ts";
+import { type EntityKey, mergeInto, retain } from "./_arrays.ts";
 import { reject, REJECTED } from "./_coder.ts";
 import { Entity, Family } from "./_entity.ts";
 import { type Blobs, Frame } from "./_frame.ts";
 import { type Branch, childLayout, CHUNK, type Layout, type Schema } from "./_layout.ts";
+import { continues, countLeft } from "./_list_match.ts";
+import { RowSource } from "./_row_source.ts";
+import { Store } from "./_store.ts";
 
-/** How many elements may leave a list at one place without the rest being sent again. */
-const LOOKAHEAD = 64;
 /** After this many searches that find nothing, a list's elements have changed and not moved. */
 const FUTILE_SEARCHES = 2;
 /** A value that repeats its parts can be endless, so its type checks the size once it adds this many entities. */
 const MANY_BIRTHS = 1 << 18;
-
-/** Stands in for a map whose entities have no objects. Their value is their key. To a type it is an empty map. */
-export class RowSource extends Map {
-  constructor(
-    readonly ids: () => ArrayLike<number>,
-    readonly gatherer: (layout: Layout) => Layout["row"]["gather"],
-    /** Throws the error that explains why the rows were refused. */
-    readonly explain: () => void,
-  ) {
-    super();
-  }
-}
 
 /**
  * The world as it was last captured. A capture first walks the game's state and only notes what changed. It touches
@@ -37,7 +26,7 @@ export class Capture {
   frame: Frame = new Frame();
   #next = new Frame();
   readonly #retired: Frame[] = [];
-  readonly #stores: { pool: RowPool; values: Float64Array }[];
+  readonly #stores: Store[];
   readonly #changed: Entity[] = [];
   #changedCount = 0;
   readonly #edits: (() => void)[] = [];
@@ -53,10 +42,7 @@ export class Capture {
 
   constructor(readonly schema: Schema) {
     this.root = new Entity(0, schema.root);
-    this.#stores = schema.layouts.map(({ width, row }) => ({
-      pool: new RowPool(width + row.numberCount),
-      values: new Float64Array(0),
-    }));
+    this.#stores = schema.layouts.map((layout) => new Store(layout));
   }
 
   /** Throws the type's own error if `state` does not fit it. */
@@ -87,7 +73,7 @@ export class Capture {
   #bringToFrame(entity: Entity): number {
     const { frame } = this, { layout, row } = entity;
     const at = entity.frameRow = frame.addRow(layout);
-    copy(this.#stores[layout.id].values, row, frame.codes, at, layout.width);
+    this.#stores[layout.id].copyCodes(row, frame.codes, at);
     frame.setBlobs(layout, at, entity.blobs);
     entity.framedAt = this.current;
     return at;
@@ -124,8 +110,8 @@ export class Capture {
     if (!entity.ownAt && ++this.#births === MANY_BIRTHS) this.schema.type.snap(this.root.source);
     if (!gather(value, layout.numbers, others)) reject();
     const blobs = others.length ? blobsOf(entity) : entity.blobs;
-    const changed = !(entity.isCached && blobs === entity.blobs && this.#isAsCached(entity)) &&
-      this.#stage(entity, blobs);
+    const isIdle = entity.isCached && blobs === entity.blobs && this.#stores[layout.id].matches(entity.row);
+    const changed = !isIdle && this.#stage(entity, blobs);
     return branches.length ? this.#visitBranches(entity, changed) : changed;
   }
 
@@ -149,38 +135,20 @@ export class Capture {
     const frame = this.#next, at = frame.addRow(layout), { codes } = frame;
     if (!layout.codes.quantize(numbers, codes, at)) reject();
     if (entity.ownAt && blobs === entity.blobs) {
-      const isFramed = entity.framedAt === this.current;
-      const old = isFramed ? this.frame.codes : this.#stores[layout.id].values,
-        from = isFramed ? entity.frameRow : entity.row;
+      const isFramed = entity.framedAt === this.current, store = this.#stores[layout.id];
+      const old = isFramed ? this.frame.codes : store.values, from = isFramed ? entity.frameRow : entity.row;
       let lane = 0;
       while (lane < width && codes[at + lane] === old[from + lane]) lane++;
-      if (lane === width) return this.#store(entity, at), false;
+      if (lane === width) {
+        store.keep(entity, codes, at);
+        return false;
+      }
     }
     frame.setBlobs(layout, at, blobs);
     entity.isCached = false;
     entity.stagedRow = at;
     this.#changed[this.#changedCount++] = entity;
     return true;
-  }
-
-  #isAsCached({ layout: { id, width, numbers, codes }, row }: Entity): boolean {
-    const { values } = this.#stores[id], { hasSignedZero } = codes;
-    for (let i = 0, from = row + width | 0; i < numbers.length; i++) {
-      const number = numbers[i], cached = values[from + i | 0];
-      if (number !== cached || hasSignedZero && number === 0 && 1 / number !== 1 / cached) return false;
-    }
-    return true;
-  }
-
-  #store(entity: Entity, at: number): void {
-    const { id, width, numbers } = entity.layout, store = this.#stores[id];
-    if (entity.row < 0) {
-      entity.row = store.pool.take();
-      store.values = withRoom(store.values, store.pool.end);
-    }
-    if (!entity.isCached) copy(this.#next.codes, at, store.values, entity.row, width);
-    copy(numbers, 0, store.values, entity.row + width, numbers.length);
-    entity.isCached = true;
   }
 
   #visitBranch(owner: Entity, branch: Branch, value: unknown): boolean {
@@ -291,6 +259,7 @@ export class Capture {
     return true;
   }
 
+  /** Apart from `#regroup`, whose common path would otherwise pay for this closure. */
   #noteEdit(family: Family, added: Entity[]): void {
     this.#edits.push(() => {
       retain(family.members, (entity) => {
@@ -333,28 +302,4 @@ function blobsOf({ layout: { blobs, constants, others }, blobs: old }: Entity): 
     (result as unknown[])[i] = type.snap(value);
   }
   return result;
-}
-
-/** Whether the list from `index` on looks like the old elements from `member` on. */
-function continues(members: Entity[], member: number, list: unknown[], index: number): boolean {
-  if (typeof list[index] === "object" && list[index]) return members[member].source === list[index];
-  // Equal primitives may be chance, so it takes a run of them. With branches they may be secret, and must not count.
-  if (members[member].layout.branches.length) return false;
-  const length = Math.min(members.length - member, list.length - index);
-  let run = 0;
-  while (run < length && run < LOOKAHEAD && members[member + run].source === list[index + run]) run++;
-  return run === LOOKAHEAD || run === length && (run > 2 || members.length !== list.length);
-}
-
-/** How many members from `next` on have left, judging by the element at `index`. */
-function countLeft(members: Entity[], next: number, list: unknown[], index: number): number {
-  const last = Math.min(members.length - 1, next + LOOKAHEAD);
-  for (let member = next + 1; member <= last; member++) {
-    if (continues(members, member, list, index)) return member - next;
-  }
-  return 0;
-}
-
-function copy(from: Float64Array, start: number, to: Float64Array, at: number, count: number): void {
-  for (let i = 0; i < count; i++) to[at + i] = from[start + i];
 }

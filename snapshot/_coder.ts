@@ -23,6 +23,7 @@ export function reject(): never {
  * `low` and `range` are unsigned 32-bit integers, held as signed ones. `range` is kept at 2^24 or more.
  */
 export abstract class Coder {
+  abstract readonly isWriting: boolean;
   bytes: Uint8Array = new Uint8Array(64);
   low = 0;
   range = 0;

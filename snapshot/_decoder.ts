@@ -5,6 +5,8 @@ const MIN_RANGE = 1 << 24;
 
 /** Its `low` is how far the packet's bytes lie above the encoder's. Bytes past the end read as 0. */
 export class Decoder extends Coder {
+  readonly isWriting = false;
+
   start(marked: boolean, end: number, bytes: Uint8Array): void {
     this.begin(marked, end);
     this.bytes = bytes;

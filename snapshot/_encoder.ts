@@ -8,6 +8,7 @@ const BATCH = 1024;
 
 /** Collects steps, and turns them into bytes in batches, which keeps both loops tight. */
 export class Encoder extends Coder {
+  readonly isWriting = true;
   /** Where in `steps` the bytes have been written up to. */
   writtenTo = 0;
 

@@ -13,10 +13,7 @@ type Exchange = (value: number) => number;
  * Passes all that a mirror has learned through `exchange`: everything but its entities' values. Two mirrors of an
  * ordered link that hold the same world code alike once one has the other's numbers.
  */
-export function exchangeLearning(mirror: Mirror, exchange: Exchange, isPupil: boolean): void {
-  const all = (array: Int32Array | Uint16Array, from = 0, to = array.length): void => {
-    for (let i = from; i < to; i++) array[i] = exchange(array[i]);
-  };
+function exchangeLearning(mirror: Mirror, exchange: Exchange, isPupil: boolean): void {
   const { commits } = mirror;
   const exchangeTrack = (track: Track): void => {
     const age = commits - track.heardAt;
@@ -47,7 +44,7 @@ export function exchangeLearning(mirror: Mirror, exchange: Exchange, isPupil: bo
   for (const layout of mirror.schema.layouts) {
     const predictor = mirror.predictorOf(layout);
     predictor.unobserved = exchange(predictor.unobserved);
-    for (const array of [predictor.traits, predictor.partners.sums]) all(array);
+    for (const array of [predictor.traits, predictor.partners.sums]) array.set(array.map(exchange));
   }
 
   if (isPupil) mirror.statistics = new Statistics(mirror.schema.columns.length);

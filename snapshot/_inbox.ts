@@ -16,8 +16,9 @@ import {
   VERSION,
 } from "./_envelope.ts";
 import { codeLearning, INNER_LENGTH, teach } from "./_handover.ts";
+import { keepLessons } from "./_lessons.ts";
 import { LossyReceiver } from "./_lossy_receiver.ts";
-import { initialChanges, keepLessons, type Mirror } from "./_mirror.ts";
+import { initialChanges, type Mirror } from "./_mirror.ts";
 import { OrderedReceiver } from "./_ordered_receiver.ts";
 import { type Changes, Track } from "./_track.ts";
 import type { Refusal } from "./refusal.ts";

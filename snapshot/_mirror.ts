@@ -1,17 +1,11 @@
-import { indexOfKey, mergeInto, retain, withRoom } from "./_arrays.ts";
+import { indexOfKey, mergeInto, retain } from "./_arrays.ts";
 import type { Capture } from "./_capture.ts";
-import type { Coder } from "./_coder.ts";
 import type { Entity } from "./_entity.ts";
 import type { Frame } from "./_frame.ts";
 import type { Layout, Schema } from "./_layout.ts";
 import { Predictor } from "./_predictor.ts";
 import { Statistics } from "./_statistics.ts";
 import { Changes, type Group, Track } from "./_track.ts";
-
-/** A packet with more symbols teaches a sample of them, which bounds the time and memory that it takes. */
-const MAX_LESSONS = 768;
-/** After each so many commits one more symbol is skipped for each that is learned, up to a limit. */
-const THINNING = 600, MAX_THINNING = 2;
 
 /**
  * All that a sender and its receiver both know: entities, their motion, and the statistics of the coder. Packets are
@@ -90,9 +84,8 @@ export class Mirror {
   }
 
   #commitRun(changes: Changes, start: number, end: number): void {
-    const { tracks, rows, frame, tick, seq } = changes,
-      { layout } = tracks[start],
-      { commits, completeAt, completeTick } = this;
+    const { tracks, rows, frame, tick, seq } = changes, { layout } = tracks[start];
+    const { commits, completeAt, completeTick } = this;
     const predictor = this.predictorOf(layout), hasBlobs = layout.blobs.length > 0;
     for (let i = start; i < end; i++) if (tracks[i].row < 0) tracks[i] = resolve(tracks[i]);
     if (layout.width) predictor.learn({ mirror: this, predictor, changes, start, end, firstRow: 0 });
@@ -158,16 +151,6 @@ export function initialChanges(initial: Capture, root: Track): Changes {
     changes.addAlone(track, initial.frameRowOf(entity));
   })(initial.root, root);
   return changes;
-}
-
-/** Keeps a sample of a packet's symbols: all of a small packet at first, and fewer once there is less to learn. */
-export function keepLessons(changes: Changes, { steps, stepsEnd }: Coder, { commits }: Mirror): void {
-  const stride = Math.max(Math.ceil(stepsEnd / (2 * MAX_LESSONS)), Math.min(1 + commits / THINNING | 0, MAX_THINNING));
-  const kept = changes.lessons = withRoom(changes.lessons, stepsEnd / 2 / stride + 1 | 0);
-  let count = 0;
-  // The offset varies, or a stride that divides a row's width would teach some fields only.
-  for (let at = commits % stride * 2; at < stepsEnd; at += stride * 2) kept[count++] = steps[at];
-  changes.lessonCount = count;
 }
 
 /** On the sender, a track stops being due once the receiver has a packet with its present content. */

@@ -2,11 +2,10 @@ import { RowPool, withRoom } from "./_arrays.ts";
 import { type Coder, reject } from "./_coder.ts";
 import type { Layout } from "./_layout.ts";
 import { Partners } from "./_partners.ts";
-import { isFar, learnRun, missesOf, ROLES, type Run } from "./_rows.ts";
+import { isFar, learnRun, missesOf, ROLES, type Run, STATES } from "./_rows.ts";
 import { CONTEXTS, OTHER } from "./_statistics.ts";
 
-/** The part of a lane's state that is not its step, and the markers that it can hold in place of errors. */
-const ERRORS = 0xfff, UNBORN = 61 * 65, NEWBORN = 62 * 65;
+const { ERRORS, UNBORN, NEWBORN } = STATES;
 
 /**
  * What both sides know of the entities of one layout. Only `adopt` and `learn` change that, and both sides call them
@@ -53,28 +52,21 @@ export class Predictor {
     this.template = this.#take(UNBORN);
   }
 
-  /** Writes or reads a run's rows. It moves the run's `start`. */
-  code(coder: Coder, run: Run, isWriting: boolean): void {
-    const { end, changes: { tracks, rows, frame: { codes } } } = run;
+  /** Writes or reads a run's rows. It uses the run up. */
+  code(coder: Coder, run: Run): void {
     if (!this.axes.length) return this.#codeLanes(coder, run);
-    // Quaternions seldom change their axes. An entity whose do is coded against a turned copy, so it starts a run.
+    const { end, changes: { tracks, rows, frame: { codes } } } = run;
+    // A quaternion seldom changes its axis. An entity in which one does is coded against a turned copy, so it starts a
+    // run of its own.
     for (let from = run.start; run.start < end; from = run.start + 1) {
+      const key = this.key + this.axes[0] * CONTEXTS + OTHER + +(tracks[run.start].row < 0);
       let next = from;
-      if (isWriting) {
-        while (next < end && !this.#turns(next === run.start ? run.firstRow : tracks[next].row, codes, rows[next])) {
-          next++;
-        }
-      }
-      const isNew = tracks[run.start].row < 0;
-      const gap = from < end
-        ? coder.count(this.key + this.axes[0] * CONTEXTS + OTHER + +isNew, next < end ? next - from + 1 : 0)
-        : 0;
-      next = gap ? from + gap - 1 : end;
+      while (coder.isWriting && next < end && !this.#turns(rowIn(run, next), codes, rows[next])) next++;
+      const gap = from < end ? coder.count(key, next < end ? next - from + 1 : 0) : 0;
+      run.end = next = gap ? from + gap - 1 : end;
       if (gap && next >= end) reject();
-      const base = next === run.start || next === end ? run.firstRow : tracks[next].row;
-      run.end = next;
       if (run.start < next) this.#codeLanes(coder, run);
-      if (next < end) run.firstRow = this.#codeAxes(coder, base, codes, rows[next]);
+      if (next < end) run.firstRow = this.#codeAxes(coder, rowIn(run, next), codes, rows[next]);
       run.start = next;
     }
   }
@@ -111,12 +103,13 @@ export class Predictor {
   }
 
   /** Codes what the steps from `first` on left for after the run: a change, or the code if that is smaller. */
-  #codeFar(coder: Coder, { changes: { tracks, rows, frame: { codes } }, start, firstRow }: Run, first: number): void {
+  #codeFar(coder: Coder, run: Run, first: number): void {
+    const { changes: { rows, frame: { codes } }, start } = run;
     for (let step = first, end = coder.stepsEnd; step < end; step += 2) {
       if (!isFar(coder.steps[step])) continue;
       const i = start + ((step - first) / 2 / (this.width - this.axes.length) | 0);
       const lane = ((coder.steps[step] >> 5) - this.key) / CONTEXTS | 0, key = this.key + lane * CONTEXTS + OTHER;
-      const last = this.values[(i === start ? firstRow : tracks[i].row) + lane], value = codes[rows[i] + lane];
+      const last = this.values[rowIn(run, i) + lane], value = codes[rows[i] + lane];
       const base = coder.symbol(key, +(Math.abs(value - last) < Math.abs(value))) ? last : 0;
       const code = codes[rows[i] + lane] = base + coder.integer(key + 1 + +!base, value - base);
       if (!(code >= this.values[lane * 2] && code <= this.values[lane * 2 + 1])) reject();
@@ -178,4 +171,9 @@ export class Predictor {
     }
     values[row + lane] = axis;
   }
+}
+
+/** The row that an entity of a run is coded against. */
+function rowIn({ changes, start, firstRow }: Run, i: number): number {
+  return i === start ? firstRow : changes.tracks[i].row;
 }

@@ -18,11 +18,14 @@ export interface Run {
 
 /**
  * Symbols for a code: as predicted, as it was, zero, and what followed this code last time. Then come two, one for
- * each sign, for misses of 1, 2, up to 4, up to 8 and so on to 4096, and last one for a code that is sent after the row.
+ * each sign, for misses of 1, 2, up to 4, up to 8 and so on to 4096, and last one for a code that is sent after the run.
  */
 const EXACT = 0, HELD = 1, ZERO = 2, REPEAT = 3, FIRST_MISS = 4, FAR = 30;
 
-/** A lane's traits are `link << 3 | NARROW | role`, where NARROW says that its bounds are within 32 bits. The axis of a quaternion is coded before the row. */
+/**
+ * A lane's traits are `link << 3 | NARROW | role`. NARROW says that some 32-bit codes are out of its bounds. The axis of
+ * a quaternion is coded before the run.
+ */
 const LINEAR = 0, DISCRETE = 1, WRAPPING = 2, AXIS = 3, NARROW = 4;
 export const ROLES = { LINEAR, DISCRETE, WRAPPING, AXIS, NARROW } as const;
 
@@ -30,7 +33,8 @@ export const ROLES = { LINEAR, DISCRETE, WRAPPING, AXIS, NARROW } as const;
  * A lane's state is `step << 12 | movingError << 6 | holdingError`: its last change, and how wide the misses of
  * repeating that change and of standing still have lately been, in quarter bits. Errors above 60 are markers.
  */
-const AT_ZERO = 72, MAX_ERROR = 60, MAX_STEP = 1 << 19, ERRORS = 0xfff, ASLEEP = 63 * 65;
+const MAX_ERROR = 60, MAX_STEP = 1 << 19, ERRORS = 0xfff, ASLEEP = 63 * 65;
+export const STATES = { ERRORS, UNBORN: 61 * 65, NEWBORN: 62 * 65 } as const;
 
 /**
  * A context is a level by the lesser error, a class by the motion, and a class by the lanes before. This gives the
@@ -41,6 +45,7 @@ const LEVEL_OF = /* @__PURE__ */ Uint16Array.from({ length: ERRORS + 1 }, (_, er
   return 2 * PER_LEVEL * [0, 2, 4, 8, 12, 16, 20, 28, 36, 60, 61, 62, 63].findIndex((top) => error <= top) +
     +(error < holding);
 });
+const AT_ZERO = 72;
 /** By a step's leading zeros, a code of zero, and moving: 0 for no step, 4 sizes each of holding and moving, or zero. */
 const MOTION_OF = /* @__PURE__ */ Uint8Array.from({ length: 256 }, (_, i) => {
   const bits = 32 - (i >> 2);
@@ -53,7 +58,21 @@ const NEIGHBOUR_OF = /* @__PURE__ */ Int32Array.from(
 );
 const WITH_PARTNER = 5;
 
-/** By how much the last 16 lanes missed their own motion. */
+/** By the leading zeros of a miss's size less 1, its sign, and whether the code is as it was. */
+const SYMBOL_OF = /* @__PURE__ */ Uint8Array.from(
+  { length: 256 },
+  (_, i) => i < 4 ? EXACT : i & 1 ? HELD : Math.min(FIRST_MISS + (32 - (i >> 2)) * 2 + (i >> 1 & 1), FAR),
+);
+/** By the leading zeros of a miss's size. */
+const ERROR_OF = /* @__PURE__ */ Uint8Array.from({ length: 128 }, (_, zeros) => Math.min((32 - zeros) * 4, MAX_ERROR));
+/** By symbol: the least size of its miss, and how many raw bits add to that. */
+const LEAST_OF = /* @__PURE__ */ Int32Array.from(
+  { length: 32 },
+  (_, s) => s < FIRST_MISS ? 0 : (1 << (s >> 1) >> 3) + 1,
+);
+const RAW_BITS_OF = /* @__PURE__ */ Int32Array.from({ length: 32 }, (_, s) => s < 8 || s >= FAR ? 0 : (s >> 1) - 3);
+
+/** By how much the last 16 lanes missed their own motion. Arrays here exceed 64 bytes, which V8 addresses directly. */
 const misses = /* @__PURE__ */ new Int32Array(32);
 
 const KEYS_PER_LANE = CONTEXTS;
@@ -61,20 +80,18 @@ const KEYS_PER_LANE = CONTEXTS;
 /** Returns whether any code is left for after the run. */
 export function encodeRun(coder: Coder, run: Run): boolean {
   const { mirror, predictor, changes: { tracks, rows, tick, frame: { codes } } } = run;
-  const { values, states, traits } = predictor,
-    width = predictor.width | 0,
-    firstKey = predictor.key | 0;
+  const { values, states, traits } = predictor;
+  const width = predictor.width | 0, firstKey = predictor.key | 0;
   const steps = coder.reserve(width * (run.end - run.start));
-  let end = coder.stepsEnd | 0, hasFar = isVoid(values[0] + codes[0] + states[0] + traits[0] + steps[0]);
+  let end = coder.stepsEnd | 0, hasFar = false;
   for (let start = run.start | 0, i = start, stop = run.end | 0; i < stop; i++) {
     const track = tracks[i], at = rows[i] | 0, row = (i === start ? run.firstRow : track.row) | 0;
     const memory = memoryOf(track, mirror), ratio = ratioOf(tick - track.tick, track.span);
     for (let lane = 0, neighbour = 0; lane < width; lane++) {
       const trait = traits[lane];
       if ((trait & 3) === AXIS) continue;
-      const last = values[row + lane | 0],
-        value = codes[at + lane | 0],
-        key = firstKey + Math.imul(lane, KEYS_PER_LANE) | 0;
+      const last = values[row + lane | 0], value = codes[at + lane | 0];
+      const key = firstKey + Math.imul(lane, KEYS_PER_LANE) | 0;
       const state = remembered(states[row + lane | 0], memory), lastLow = last | 0;
       if (!(state | trait >> 3) && value === last) {
         steps[end] = key + idleContextOf(lastLow) + neighbour << 5;
@@ -112,14 +129,12 @@ export function encodeRun(coder: Coder, run: Run): boolean {
 
 export function decodeRun(coder: Coder, run: Run): boolean {
   const { mirror, predictor, changes: { tracks, rows, tick, frame: { codes } } } = run;
-  const { values, states, traits } = predictor,
-    width = predictor.width | 0,
-    firstKey = predictor.key | 0;
+  const { values, states, traits } = predictor;
+  const width = predictor.width | 0, firstKey = predictor.key | 0;
   const steps = coder.reserve(width * (run.end - run.start));
   const { bytes, statistics: { tables, index } } = coder, byteEnd = coder.end | 0;
   let low = coder.low | 0, range = coder.range | 0, byte = coder.at | 0;
-  let end = coder.stepsEnd | 0, hasFar = false;
-  let isBad = isVoid(values[0] + codes[0] + states[0] + traits[0] + steps[0] + bytes[0] + tables[0] + index[0]);
+  let end = coder.stepsEnd | 0, hasFar = false, isBad = false;
   for (let start = run.start | 0, i = start, stop = run.end | 0; i < stop; i++) {
     const track = tracks[i], at = rows[i] | 0, row = (i === start ? run.firstRow : track.row) | 0;
     const memory = memoryOf(track, mirror), ratio = ratioOf(tick - track.tick, track.span);
@@ -207,7 +222,6 @@ export function learnRun(
   { mirror, predictor, changes: { tracks, rows, tick, frame: { codes } }, start, end }: Run,
 ): void {
   const { values, states, traits } = predictor, width = predictor.width | 0;
-  if (isVoid(values[0] + codes[0] + states[0] + traits[0])) return;
   for (let i = start | 0, stop = end | 0; i < stop; i++) {
     const track = tracks[i], at = rows[i] | 0, row = track.row | 0;
     if (row < 0) continue;
@@ -245,20 +259,6 @@ export function missesOf({ mirror, predictor, changes }: Run, i: number, into: I
 export function isFar(step: number): boolean {
   return (step & 31) === FAR;
 }
-
-/** By the leading zeros of a miss's size less 1, its sign, and whether the code is as it was. */
-const SYMBOL_OF = /* @__PURE__ */ Uint8Array.from(
-  { length: 256 },
-  (_, i) => i < 4 ? EXACT : i & 1 ? HELD : Math.min(FIRST_MISS + (32 - (i >> 2)) * 2 + (i >> 1 & 1), FAR),
-);
-/** By the leading zeros of a miss's size. */
-const ERROR_OF = /* @__PURE__ */ Uint8Array.from({ length: 128 }, (_, zeros) => Math.min((32 - zeros) * 4, MAX_ERROR));
-/** By symbol: the least size of its miss, and how many raw bits add to that. */
-const LEAST_OF = /* @__PURE__ */ Int32Array.from(
-  { length: 32 },
-  (_, s) => s < FIRST_MISS ? 0 : (1 << (s >> 1) >> 3) + 1,
-);
-const RAW_BITS_OF = /* @__PURE__ */ Int32Array.from({ length: 32 }, (_, s) => s < 8 || s >= FAR ? 0 : (s >> 1) - 3);
 
 /** The bits of its states that still count. An entity that rested has lost its steps, and after a while all. */
 function memoryOf({ heardAt, row }: Track, { completeAt, commits }: Mirror): number {
@@ -303,14 +303,6 @@ function scaled(step: number, ratio: number): number {
 /** Where `traits` holds the code that last replaced this one in this lane. */
 function successorOf(lane: number, code: number, width: number): number {
   return width + (lane << 6 | code & 63) | 0;
-}
-
-/**
- * Always false. Reading each array once before a loop lets an engine check it there, and not at every use in a branch
- * of the loop.
- */
-function isVoid(sum: number): boolean {
-  return sum === Infinity;
 }
 
 function abs(value: number): number {

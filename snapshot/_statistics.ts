@@ -88,7 +88,7 @@ export class Statistics {
     return Object.assign(new Statistics(2), { tables: tables.slice(), index: index.slice(), owners: [...owners] });
   }
 
-  /** Passes the learned tables through `exchange`. If `target` is a new instance, it becomes their copy. */
+  /** Passes the learned tables through `exchange`. If `isNew`, this has none yet, and makes those that it is given. */
   exchange(exchange: (value: number) => number, isNew: boolean): void {
     const count = Math.min(exchange(this.owners.length), MAX_TABLES);
     for (let number = FIXED_TABLES; number < count; number++) {

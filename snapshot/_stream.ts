@@ -5,7 +5,8 @@ import { REJECTED } from "./_coder.ts";
 import { Encoder } from "./_encoder.ts";
 import { GENERATION_BITS, KIND_BITS, LOSSY_KEY, ORDERED_KEY, type Origin, SEAL_LENGTH, VERSION } from "./_envelope.ts";
 import type { Lens } from "./_lens.ts";
-import { keepLessons, type Mirror } from "./_mirror.ts";
+import { keepLessons } from "./_lessons.ts";
+import type { Mirror } from "./_mirror.ts";
 import { Plan } from "./_plan.ts";
 import type { Changes } from "./_track.ts";
 

@@ -1,6 +1,6 @@
 import { PackError, type Type } from "@tickpack/delta";
 import type { MapShape } from "@tickpack/delta/shape";
-import { RowSource } from "./_capture.ts";
+import { RowSource } from "./_row_source.ts";
 import { checkCallback } from "./_outbox.ts";
 import { Table } from "./_table.ts";
 import type { Columns } from "./columns.ts";
