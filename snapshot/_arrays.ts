@@ -48,11 +48,14 @@ export function indexOfKey(sorted: Keyed[], key: EntityKey): number {
 
 /** Hands out rows of equal length in an array, and takes them back. */
 export class RowPool {
+  declare readonly stride: number;
   /** The length that the array needs. */
   end = 0;
   readonly #free: number[] = [];
 
-  constructor(readonly stride: number) {}
+  constructor(stride: number) {
+    this.stride = stride;
+  }
 
   take(): number {
     return this.#free.pop() ?? (this.end += this.stride) - this.stride;

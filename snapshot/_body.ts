@@ -28,8 +28,9 @@ const BATCH = 128, YOUNG_BATCH = 8;
 
 /** Writes or reads the part of a packet that all links have in common, and notes what it says in `changes`. */
 export class Body<C extends Coder = Coder> {
-  mirror!: Mirror;
-  changes!: Changes;
+  declare readonly coder: C;
+  declare mirror: Mirror;
+  declare changes: Changes;
   /** On the sender: the world, and the branches that an itemized packet sends apart from their owner. */
   capture: Capture | undefined = undefined;
   apart: readonly boolean[] = [];
@@ -42,7 +43,9 @@ export class Body<C extends Coder = Coder> {
   /** For each layout, the blobs that go with its predictor's template. */
   readonly #templateBlobs: Blobs[] = [];
 
-  constructor(readonly coder: C) {}
+  constructor(coder: C) {
+    this.coder = coder;
+  }
 
   /** Codes the packet's number, tick and kind. */
   header(mirror: Mirror, changes: Changes, isLossy: boolean): void {
@@ -135,15 +138,21 @@ export class Body<C extends Coder = Coder> {
     let hasIdle = false;
     for (let i = 0, previous = SKIP, run = -1; i < active.length; i++) {
       const track = active[i], activity = mirror.activityOf(track);
-      if (activity === STEADY && run < 0) {
-        run = (coder.count(key + STEADY_RUN, coder.isWriting ? steadyRun(mirror, active, i) : 0) || active.length + 1) -
-          1;
+      if (activity === 0) hasIdle = true;
+      else if (activity < STEADY) {
+        this.#mention(
+          track,
+          previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +(previous === SKIP), track.due),
+        );
+      } else {
+        if (run < 0) {
+          run =
+            (coder.count(key + STEADY_RUN, coder.isWriting ? steadyRun(mirror, active, i) : 0) || active.length + 1) -
+            1;
+        }
+        if (run-- > 0) this.#add(track);
+        else this.#mention(track, coder.symbol(key + STEADY_ACTION, track.due));
       }
-      let action = SKIP;
-      if (activity === STEADY) action = run-- ? UPDATE : coder.symbol(key + STEADY_ACTION, track.due);
-      else if (activity) action = previous = coder.symbol(key + ACTIVE_ACTION + activity * 2 + +!previous, track.due);
-      else hasIdle = true;
-      if (activity) this.#mention(track, action);
     }
     // Not on the way, as a packet may be given up at any symbol.
     if (hasIdle) retain(active, (track) => !!(track.history = mirror.activityOf(track) && track.history));
@@ -171,7 +180,8 @@ export class Body<C extends Coder = Coder> {
 
   #add(track: Track): void {
     const { changes, capture } = this;
-    changes.add(track, capture ? capture.frameRowOf(track.source as Entity) : changes.frame.addRow(track.layout));
+    const row = capture === undefined ? changes.frame.addRow(track.layout) : capture.frameRowOf(track.source as Entity);
+    changes.add(track, row);
   }
 
   /** Codes what is due in a branch: first among the known entities, and then the others, each with its key. */
@@ -257,10 +267,11 @@ function isDueUnknown({ row, due }: Track): boolean {
 }
 
 /** One more than the steady tracks from `start` on before one that is not updated, or 0 if all are. */
-function steadyRun(mirror: Mirror, active: Track[], start: number): number {
+function steadyRun({ commits }: Mirror, active: Track[], start: number): number {
   for (let i = start, run = 1; i < active.length; i++) {
-    if (mirror.activityOf(active[i]) !== STEADY) continue;
-    if (active[i].due !== UPDATE) return run;
+    const { heardAt, history, due } = active[i];
+    if (heardAt !== commits || history !== STEADY) continue;
+    if (due !== UPDATE) return run;
     run++;
   }
   return 0;

@@ -18,7 +18,8 @@ const MANY_BIRTHS = 1 << 18;
  * the entities once all of the state is known to fit, so one that fails leaves no trace.
  */
 export class Capture {
-  readonly root: Entity;
+  declare readonly schema: Schema;
+  declare readonly root: Entity;
   /** Counts attempts, from 1. */
   serial = 0;
   /** The serial of the last success. */
@@ -40,7 +41,8 @@ export class Capture {
   #depth = 0;
   #rowSource: RowSource | undefined;
 
-  constructor(readonly schema: Schema) {
+  constructor(schema: Schema) {
+    this.schema = schema;
     this.root = new Entity(0, schema.root);
     this.#stores = schema.layouts.map((layout) => new Store(layout));
   }
@@ -87,7 +89,7 @@ export class Capture {
       if (entity.stagedRow < 0) continue;
       entity.frameRow = entity.stagedRow;
       entity.ownAt = entity.framedAt = serial;
-      if (entity.layout.blobs.length) entity.blobs = frame.blobsAt(entity.layout, entity.frameRow);
+      if (entity.layout.blobs.length > 0) entity.blobs = frame.blobsAt(entity.layout, entity.frameRow);
     }
     while (this.#edits.length) this.#edits.pop()!();
     this.current = serial;
@@ -104,19 +106,16 @@ export class Capture {
   }
 
   #visit(entity: Entity, value: unknown, gather: Layout["row"]["gather"]): boolean {
-    const { layout } = entity, { branches, others } = layout;
+    const { layout } = entity;
     entity.source = value;
     entity.seenAt = this.serial;
-    if (!entity.ownAt && ++this.#births === MANY_BIRTHS) this.schema.type.snap(this.root.source);
-    if (!gather(value, layout.numbers, others)) reject();
-    const blobs = others.length ? blobsOf(entity) : entity.blobs;
-    const isIdle = entity.isCached && blobs === entity.blobs && this.#stores[layout.id].matches(entity.row);
-    const changed = !isIdle && this.#stage(entity, blobs);
-    return branches.length ? this.#visitBranches(entity, changed) : changed;
+    if (gather(value, layout.numbers, layout.others) !== true) reject();
+    return layout.others.length === 0 ? this.#stage(entity, entity.blobs) : this.#visitOthers(entity);
   }
 
-  #visitBranches(entity: Entity, changed: boolean): boolean {
-    const { branches, others } = entity.layout;
+  #visitOthers(entity: Entity): boolean {
+    const { branches, others } = entity.layout, changed = this.#stage(entity, blobsOf(entity));
+    if (branches.length === 0) return changed;
     const stack = this.#stack, base = this.#top;
     for (const branch of branches) stack[this.#top++] = others[branch.at];
     let inner = false;
@@ -131,19 +130,21 @@ export class Capture {
    * store once it rests, with its raw numbers, so that an idle one needs no quantizing.
    */
   #stage(entity: Entity, blobs: Blobs): boolean {
-    const { layout } = entity, { numbers, width } = layout;
+    const { layout } = entity, { numbers, width } = layout, isOld = entity.ownAt > 0 && blobs === entity.blobs;
+    if (isOld && entity.isCached === true && this.#stores[layout.id].matches(entity.row)) return false;
     const frame = this.#next, at = frame.addRow(layout), { codes } = frame;
     if (!layout.codes.quantize(numbers, codes, at)) reject();
-    if (entity.ownAt && blobs === entity.blobs) {
-      const isFramed = entity.framedAt === this.current, store = this.#stores[layout.id];
-      const old = isFramed ? this.frame.codes : store.values, from = isFramed ? entity.frameRow : entity.row;
+    if (isOld) {
+      const isFramed = entity.framedAt === this.current, from = isFramed ? entity.frameRow : entity.row;
+      const old = isFramed ? this.frame.codes : this.#stores[layout.id].values;
       let lane = 0;
       while (lane < width && codes[at + lane] === old[from + lane]) lane++;
       if (lane === width) {
-        store.keep(entity, codes, at);
+        this.#stores[layout.id].keep(entity, codes, at);
         return false;
       }
     }
+    if (entity.ownAt === 0 && ++this.#births === MANY_BIRTHS) this.schema.type.snap(this.root.source);
     frame.setBlobs(layout, at, blobs);
     entity.isCached = false;
     entity.stagedRow = at;
@@ -203,7 +204,7 @@ export class Capture {
   /** The entity for the map's entry at `index`. Maps mostly keep their order, which saves the lookup. */
   #entry(family: Family, key: EntityKey, index: number): Entity {
     const { order } = family;
-    const isInPlace = index < order.length && order[index].key === key && order[index].ownAt;
+    const isInPlace = index < order.length && order[index].key === key && order[index].ownAt > 0;
     const entity = isInPlace ? order[index] : order[index] = lookUp(family, key);
     // Two keys that are one on the wire.
     if (entity.seenAt === this.serial) reject();

@@ -30,7 +30,7 @@ export abstract class Coder {
   at = 0;
   /** Where a decoder's bytes end, or how many an encoder may make. */
   end = 0;
-  statistics!: Statistics;
+  declare statistics: Statistics;
   /** Pairs: `key << 5 | symbol`, and `value << 4 | count` of the raw bits after that symbol. */
   steps: Int32Array = new Int32Array(64);
   stepsEnd = 0;

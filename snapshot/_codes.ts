@@ -21,7 +21,7 @@ const ROUNDER = 6755399441055744;
  */
 export class RowCodes {
   /** Whether 0 and -0 have different codes. */
-  readonly hasSignedZero: boolean;
+  declare readonly hasSignedZero: boolean;
   readonly #all: Kernel[];
   readonly #unscaled: Kernel[] = [];
   /** By number, for the first `scaledEnd`: its scale, 0 if it must be whole, or -1 if a kernel takes it. */

@@ -6,17 +6,23 @@ import type { Changes, Track } from "./_track.ts";
 
 /** One entity as the game sees it. */
 export class Node {
+  declare readonly key: EntityKey;
+  declare readonly layout: Layout;
+  declare readonly shelf: Shelf | undefined;
   value: unknown = undefined;
   /** The blobs last shown, and the game's own copies of them. */
   blobs: Blobs = NO_BLOBS;
   copies: Blobs = NO_BLOBS;
-  readonly shelves: (Shelf | undefined)[];
+  declare readonly shelves: (Shelf | undefined)[];
   /** The `Display.round` in which it was last shown, or -1 once it is gone. */
   shownAt = 0;
   /** The number of the check in which a packet updated it, or minus that if the packet removed it. */
   claim = 0;
 
-  constructor(readonly key: EntityKey, readonly layout: Layout, readonly shelf: Shelf | undefined) {
+  constructor(key: EntityKey, layout: Layout, shelf: Shelf | undefined) {
+    this.key = key;
+    this.layout = layout;
+    this.shelf = shelf;
     this.shelves = layout.branches.map(() => undefined);
   }
 
@@ -27,14 +33,18 @@ export class Node {
 
 /** The nodes in one branch of one node, and the value that they make. */
 export class Shelf {
+  declare readonly branch: Branch;
+  declare readonly owner: Node;
   readonly nodes: Map<EntityKey, Node> = new Map();
   /** The nodes by ascending key, if that has been worked out since one came or went. */
   sorted: Node[] | undefined = undefined;
   // deno-lint-ignore no-explicit-any
-  value: any;
+  declare value: any;
   isStale = true;
 
-  constructor(readonly branch: Branch, readonly owner: Node) {
+  constructor(branch: Branch, owner: Node) {
+    this.branch = branch;
+    this.owner = owner;
     if (branch.kind === "map") this.value = (branch.shape as MapShape).record ? {} : new Map();
   }
 
@@ -59,7 +69,7 @@ export interface Watcher {
 
 /** Builds the game's objects. Nothing is ever read back from them, so the game cannot disturb decoding. */
 export class Display {
-  readonly root: Node;
+  declare readonly root: Node;
   readonly watchers: Watcher[] = [];
   /** The layouts of map entries that get no objects, as a watcher takes their numbers. */
   readonly bare: boolean[] = [];
@@ -89,12 +99,12 @@ export class Display {
     const { layout, shelf, key } = node;
     node.shownAt = this.round;
     for (let i = 0; i < this.watchers.length; i++) this.watchers[i].show(node, blobs);
-    if (!shelf) {
+    if (shelf === undefined) {
       // The root is written last, by `finish`, since a partial packet may change its branches and not mention it.
       for (let i = 0; i < layout.numbers.length; i++) this.#rootNumbers[i] = layout.numbers[i];
       return;
     }
-    if (this.bare[layout.id]) return;
+    if (this.bare[layout.id] === true) return;
     this.#write(node, layout.numbers, blobs);
     if (shelf.branch.kind !== "map") shelf.isStale = true;
     else if (shelf.value instanceof Map) shelf.value.set(key, node.value);
@@ -187,7 +197,7 @@ export class Display {
 
   #nodeOf(track: Track): Node {
     const { group, source } = track;
-    if (source && (source as Node).shownAt >= 0) return source as Node;
+    if (source !== undefined && (source as Node).shownAt >= 0) return source as Node;
     return track.source = group
       ? this.#nodeOf(group.owner).shelfOf(group.branch).nodeOf(track.key, track.layout)
       : this.root;

@@ -6,12 +6,14 @@ export const NO_BRANCHES: never[] = [];
 
 /** The sender's own copy of one entity, shared by all connections. Times are serial numbers of captures. */
 export class Entity {
+  declare readonly key: EntityKey;
+  declare readonly layout: Layout;
   /** Where its codes, and after them its raw numbers, stand in the layout's store. -1 until it first rests. */
   row = -1;
   /** Whether the stored raw numbers are those that gave the codes. */
   isCached = false;
   blobs: Blobs = NO_BLOBS;
-  readonly families: (Family | undefined)[];
+  declare readonly families: (Family | undefined)[];
   /** The game's own value, for views. */
   source: unknown = undefined;
   /** When its codes or blobs last changed. It is 0 before its first capture succeeds, and once it is gone. */
@@ -27,13 +29,16 @@ export class Entity {
   /** Where it stands in the frame that is being made, or -1 if only something in it has changed. */
   stagedRow = 0;
 
-  constructor(readonly key: EntityKey, readonly layout: Layout) {
+  constructor(key: EntityKey, layout: Layout) {
+    this.key = key;
+    this.layout = layout;
     this.families = layout.branches.length ? layout.branches.map(() => undefined) : NO_BRANCHES;
   }
 }
 
 /** The entities in one branch of one entity. */
 export class Family {
+  declare readonly branch: Branch;
   /** Sorted by key. */
   readonly members: Entity[] = [];
   /** For a map: its entities by key, and in the order in which the game's map last gave them. */
@@ -44,7 +49,8 @@ export class Family {
   /** When an entity last came or went. */
   changedAt = 0;
 
-  constructor(readonly branch: Branch) {
+  constructor(branch: Branch) {
+    this.branch = branch;
     if (branch.kind !== "map") return;
     this.byKey = new Map();
     this.order = [];

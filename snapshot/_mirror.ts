@@ -12,9 +12,10 @@ import { Changes, type Group, Track } from "./_track.ts";
  * coded against it. It changes only by `commit`, which both sides call for the same packets in the same order.
  */
 export class Mirror {
-  readonly root: Track;
-  statistics: Statistics;
-  readonly predictors: (Predictor | undefined)[];
+  declare readonly schema: Schema;
+  declare readonly root: Track;
+  declare statistics: Statistics;
+  declare readonly predictors: (Predictor | undefined)[];
   /** Those of the last packet committed. */
   seq = 0;
   tick = 0;
@@ -24,7 +25,8 @@ export class Mirror {
   completeTick = 0;
   readonly #regrouped: Group[] = [];
 
-  constructor(readonly schema: Schema) {
+  constructor(schema: Schema) {
+    this.schema = schema;
     this.root = new Track(0, schema.root, undefined);
     this.statistics = new Statistics(schema.columns.length);
     this.predictors = schema.layouts.map(() => undefined);
@@ -100,7 +102,7 @@ export class Mirror {
         const span = tick - (track.heardAt < completeAt ? completeTick : track.tick);
         track.span = span < 1 ? 1 : span;
       }
-      if (!track.history && track.group) (this.#touch(track.group).waking ??= []).push(track);
+      if (track.history === 0 && track.group) (this.#touch(track.group).waking ??= []).push(track);
       track.history = age < 2 ? track.history << age + 1 & 7 | 1 : 1;
       if (hasBlobs) track.blobs = frame.blobsAt(layout, rows[i]);
       track.heardAt = commits + 1;

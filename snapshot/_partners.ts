@@ -13,13 +13,15 @@ const SUM_UNIT = 16;
  * first one's miss can correct the prediction of the second.
  */
 export class Partners {
+  declare readonly traits: Int32Array;
   /** For each lane and distance, weighted sums of own × other, other² and own². The last entry counts rows. */
-  readonly sums: Int32Array;
+  declare readonly sums: Int32Array;
   /** The row to observe. */
-  readonly misses: Int32Array;
+  declare readonly misses: Int32Array;
 
   /** A lane's link, `gain << 4 | distance`, is kept above the low three bits of its trait. */
-  constructor(readonly traits: Int32Array, width: number) {
+  constructor(traits: Int32Array, width: number) {
+    this.traits = traits;
     this.misses = new Int32Array(width);
     this.sums = new Int32Array(width * REACH * 3 + 1);
   }

@@ -12,6 +12,11 @@ import { type Group, REMOVE, SKIP, Track, UPDATE } from "./_track.ts";
  * means that it has gone back to the baseline.
  */
 export class Plan {
+  declare readonly capture: Capture;
+  declare readonly mirror: Mirror;
+  declare readonly lens: Lens;
+  declare readonly apart: readonly boolean[];
+  declare readonly watched: readonly boolean[];
   #seq = 0;
   #plannedAt = 0;
   #tick = 0;
@@ -24,12 +29,17 @@ export class Plan {
    * entities must be looked into even if nothing in them changed.
    */
   constructor(
-    readonly capture: Capture,
-    readonly mirror: Mirror,
-    readonly lens: Lens,
-    readonly apart: readonly boolean[],
-    readonly watched: readonly boolean[],
+    capture: Capture,
+    mirror: Mirror,
+    lens: Lens,
+    apart: readonly boolean[],
+    watched: readonly boolean[],
   ) {
+    this.capture = capture;
+    this.mirror = mirror;
+    this.lens = lens;
+    this.apart = apart;
+    this.watched = watched;
     this.#hasBudget = apart.includes(true);
     for (const { column, layouts } of branchesOf(mirror.schema)) {
       this.#holdsWatched[column] = layouts.some(({ id }) => watched[id]);
@@ -84,18 +94,34 @@ export class Plan {
   }
 
   /** Walks a group's tracks beside the visible entities. Both are sorted by key. */
-  #followAll(group: Group, entities: Entity[], count: number, priorities?: number[]): boolean {
-    const all = tracksOf(group), { quiet, due, branch } = group, isRanked = this.apart[branch.column];
+  #followAll(group: Group, entities: Entity[], count: number, priorities: number[] = NO_BRANCHES): boolean {
+    const all = tracksOf(group),
+      { quiet, due, branch } = group,
+      isRanked = this.apart[branch.column] === true,
+      seq = this.#seq;
     const plannedAt = this.#holdsWatched[branch.column] ? -1 : this.#plannedAt;
     let added: Track[] | undefined;
     let changed = false, next = 0, kept = 0, dueCount = 0;
     for (let i = 0; i < count || next < all.length;) {
-      const entity = i < count ? entities[i] : undefined;
-      if (entity && next < quiet.length && quiet[next] === entity && entity.treeAt <= plannedAt) {
-        if (kept < next) all[kept] = all[next], quiet[kept] = entity;
-        kept++, next++, i++;
-        continue;
+      // The usual case: the same entities as before, which are quiet or have no branches.
+      for (; i < count && next < quiet.length; i++, next++, kept++) {
+        const entity = entities[i];
+        if (quiet[next] !== entity || entity.treeAt > plannedAt) {
+          const track = all[next];
+          if (track.source !== entity || track.groups !== NO_BRANCHES) break;
+          if (entity.ownAt > plannedAt) track.changedAt = seq, changed = true;
+          if (track.changedAt === 0) track.due = SKIP, quiet[next] = entity;
+          else {
+            track.due = UPDATE;
+            quiet[next] = undefined;
+            due[dueCount++] = track;
+            if (isRanked) track.urgency += (priorities.length > 0 ? priorities[i] : 1) * this.#elapsed;
+          }
+        }
+        if (kept < next) all[kept] = all[next], quiet[kept] = quiet[next];
       }
+      if (i === count && next === all.length) break;
+      const entity = i < count ? entities[i] : undefined;
       let track = next < all.length ? all[next] : undefined, priority = 1, isNew = false;
       if (track && (!entity || track.source !== entity && track.key < entity.key)) {
         next++;
@@ -106,7 +132,7 @@ export class Plan {
         if (track && (track.source === entity || track.key === entity!.key)) next++;
         else (added ??= []).push(track = new Track(entity!.key, entity!.layout, group)), isNew = true;
         if (this.#follow(track, entity!)) changed = true;
-        if (isRanked && priorities?.length) priority = priorities[i];
+        if (isRanked && priorities.length) priority = priorities[i];
         i++;
       }
       if (!isNew && kept < next - 1) all[kept] = track;

@@ -12,28 +12,30 @@ const { ERRORS, UNBORN, NEWBORN } = STATES;
  * for the same rows in the same order.
  */
 export class Predictor {
-  readonly width: number;
+  declare readonly layout: Layout;
+  declare readonly width: number;
   /** The first statistics key of the first lane. */
-  readonly key: number;
+  declare readonly key: number;
   /** For each lane its least and its greatest code, and then for each entity its codes. */
-  values: Float64Array;
+  declare values: Float64Array;
   /** For each entity, its lanes' states. */
   states: Int32Array = new Int32Array(0);
-  readonly pool: RowPool;
+  declare readonly pool: RowPool;
   /** For each lane its traits, and then for each lane the code that last replaced each code, by its low 6 bits. */
-  readonly traits: Int32Array;
+  declare readonly traits: Int32Array;
   /** The lanes that tell which component a quaternion leaves out. */
   readonly axes: number[] = [];
-  readonly partners: Partners;
+  declare readonly partners: Partners;
   /** How many more rows pass before the partners observe one. */
   unobserved = 0;
   /** The row that a new entity is coded against: zeros, or the new entity before it in the packet. */
-  readonly template: number;
+  declare readonly template: number;
   /** The number of the packet in which the template was last filled. */
   templatePacket = -1;
   readonly #spare: number;
 
-  constructor(readonly layout: Layout) {
+  constructor(layout: Layout) {
+    this.layout = layout;
     const { lanes } = layout, width = this.width = layout.width;
     this.key = layout.column * CONTEXTS;
     this.pool = new RowPool(width);

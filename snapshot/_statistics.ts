@@ -35,7 +35,7 @@ const LEVEL_BITS = [0, 0.5, 1, 1.5, 2.5, 3.5, 4.5, 6, 8, 11, 7, 3, 3];
 export class Statistics {
   tables: Uint16Array = new Uint16Array((FIXED_TABLES + 16) * TABLE);
   /** The number of each key's table. */
-  index: Uint16Array;
+  declare index: Uint16Array;
   /** The key that each learned table was made for. A shared one has the key in column 0. */
   owners: number[] = Array(FIXED_TABLES).fill(-1);
 

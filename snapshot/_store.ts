@@ -4,10 +4,12 @@ import type { Layout } from "./_layout.ts";
 
 /** The resting entities of one layout: their codes, and then the raw numbers that gave those. */
 export class Store {
+  declare readonly layout: Layout;
   values: Float64Array = new Float64Array(0);
-  readonly pool: RowPool;
+  declare readonly pool: RowPool;
 
-  constructor(readonly layout: Layout) {
+  constructor(layout: Layout) {
+    this.layout = layout;
     this.pool = new RowPool(layout.width + layout.numbers.length);
   }
 
@@ -16,7 +18,7 @@ export class Store {
     const { values, layout: { width, numbers, codes: { hasSignedZero } } } = this;
     for (let i = 0, from = row + width | 0; i < numbers.length; i++) {
       const number = numbers[i], stored = values[from + i | 0];
-      if (number !== stored || hasSignedZero && number === 0 && 1 / number !== 1 / stored) return false;
+      if (number !== stored || hasSignedZero === true && number === 0 && 1 / number !== 1 / stored) return false;
     }
     return true;
   }

@@ -12,13 +12,15 @@ import type { Changes } from "./_track.ts";
 
 /** What all connections of one sender share. */
 export class Source {
-  readonly capture: Capture;
+  declare readonly origin: Origin;
+  declare readonly capture: Capture;
   readonly body: Body<Encoder> = new Body(new Encoder());
   tick = -1;
   /** How many captures have succeeded. */
   captures = 0;
 
-  constructor(readonly origin: Origin) {
+  constructor(origin: Origin) {
+    this.origin = origin;
     this.body.capture = this.capture = new Capture(origin.schema);
   }
 
@@ -40,11 +42,15 @@ export interface Terms {
 
 /** The packets for one mirror. */
 export class Stream {
-  readonly plan: Plan;
+  declare readonly terms: Terms;
+  declare readonly mirror: Mirror;
+  declare readonly plan: Plan;
   /** The number of the last packet. */
   seq = 0;
 
-  constructor(readonly terms: Terms, readonly mirror: Mirror = terms.source.origin.newMirror()) {
+  constructor(terms: Terms, mirror: Mirror = terms.source.origin.newMirror()) {
+    this.terms = terms;
+    this.mirror = mirror;
     const { source, lens, budget } = terms;
     const watched = lens.leadsToRule.map((leads, id) => leads || !!budget?.leadsApart[id]);
     const apart = budget?.apart ?? mirror.schema.columns.map(() => false);

@@ -9,10 +9,13 @@ export const SKIP = 0, UPDATE = 1, REMOVE = 2;
 
 /** One entity on one link. */
 export class Track {
+  declare readonly key: EntityKey;
+  declare readonly layout: Layout;
+  declare group: Group | undefined;
   /** Its row in the predictor while both sides know it, and otherwise -1. */
   row = -1;
   blobs: Blobs = NO_BLOBS;
-  readonly groups: (Group | undefined)[];
+  declare readonly groups: (Group | undefined)[];
   /** The number of the last commit that held it, and which of that and the two before held it, as bits. The
    * bits are cleared some time after the third commit without it. */
   heardAt = 0;
@@ -36,7 +39,10 @@ export class Track {
   urgency = 0;
   wasSent = false;
 
-  constructor(readonly key: EntityKey, readonly layout: Layout, public group: Group | undefined) {
+  constructor(key: EntityKey, layout: Layout, group: Group | undefined) {
+    this.key = key;
+    this.layout = layout;
+    this.group = group;
     this.groups = layout.branches.length ? layout.branches.map(() => undefined) : NO_BRANCHES;
   }
 
@@ -47,6 +53,8 @@ export class Track {
 
 /** The tracks in one branch of one track. */
 export class Group {
+  declare readonly branch: Branch;
+  declare readonly owner: Track;
   /** Those that both sides know, sorted by key. */
   readonly known: Track[] = [];
   /** Those of them that have a `history`, sorted by key. */
@@ -63,7 +71,10 @@ export class Group {
   due: Track[] = NO_BRANCHES;
   dueCount = 0;
 
-  constructor(readonly branch: Branch, readonly owner: Track) {}
+  constructor(branch: Branch, owner: Track) {
+    this.branch = branch;
+    this.owner = owner;
+  }
 }
 
 /** The content of one packet, as both sides keep it until they commit it. */
