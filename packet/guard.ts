@@ -68,7 +68,7 @@ function fieldsRule(guards: object): Rule {
     for (const { key, rule } of fields) {
       const skippedBefore = run.skippedEntries;
       run.path.push(key);
-      const kept = rule(object[key], run);
+      const kept = rule(fieldOf(object, key), run);
       if (run.reason) break;
       run.path.pop();
       if (run.skippedEntries > skippedBefore) object = withField(object, key, kept);
@@ -77,7 +77,22 @@ function fieldsRule(guards: object): Rule {
   };
 }
 
+/** A guard that names a field of a collection's entries would find nothing, and so let everything pass. */
+function fieldOf(object: Record<string, unknown>, key: string): unknown {
+  const field = key in Object.prototype && !Object.hasOwn(object, key) ? undefined : object[key];
+  if (field === undefined && !canHaveField(object, key)) {
+    throw new TypeError(`Only objects have a field ${key}: guard entries with a function or an allowlist's indexOf`);
+  }
+  return field;
+}
+
+function canHaveField(value: unknown, key: string): boolean {
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return /^\d+$/.test(key);
+  return typeof value === "object" && !(value instanceof Map || value instanceof Set);
+}
+
 function withField<T extends object>(object: T, key: string, value: unknown): T {
+  if (Array.isArray(object)) return Object.assign(object.slice(), { [key]: value }) as T;
   const copy = { ...object, [key]: value };
   const prototype = Object.getPrototypeOf(object);
   return prototype === Object.prototype ? copy : Object.setPrototypeOf(copy, prototype);

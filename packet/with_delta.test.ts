@@ -64,3 +64,25 @@ test("an old version's delta gives what its whole packet would", () => {
   const delta = Point.encode({ x: 1 }, { version: 1, baseline: { x: 1 } });
   assert.deepEqual(Point.decode(delta, { baseline: { x: 1, y: 99 } }), { x: 1, y: 0 });
 });
+
+test("a guard of fields refuses a value that has none, instead of passing it", () => {
+  const Entry = t.object({ index: t.int() });
+  for (
+    const [type, value] of [[t.array(Entry), [{ index: 9 }]], [t.map(t.int(), Entry), new Map([[0, { index: 9 }]])], [
+      t.int(),
+      9,
+    ]]
+  ) {
+    const packet = definePacket({ versions: { 1: type } }).guard({ index: allowlist([1]) });
+    assert.match(packet.inspect(packet.encode(value)).message, /Only objects have a field index/);
+  }
+});
+
+test("a guard of fields keeps a tuple an array, and takes no inherited member for a field", () => {
+  const type = t.object({ pair: t.tuple([t.int(), t.array(t.int())]), constructor: t.optional(t.int()) });
+  const packet = definePacket({ versions: { 1: type } }).guard({
+    pair: { 1: allowlist([1]) },
+    constructor: allowlist([1]),
+  });
+  assert.deepEqual(packet.decode(packet.encode({ pair: [5, [1, 9]] })), { pair: [5, [1]] });
+});
