@@ -2,7 +2,9 @@
 export const MAX_BYTES = 0xfffffff;
 
 export function refuse(value: unknown, expected: string): never {
-  throw new RangeError(`Expected ${expected}, got ${typeof value} ${String(value)}`);
+  // An object may throw when it is turned into text.
+  const text = value && typeof value === "object" ? "" : " " + String(value);
+  throw new RangeError(`Expected ${expected}, got ${typeof value}${text}`);
 }
 
 export function checkInteger(value: number, min: number, max: number, name = "an integer"): void {

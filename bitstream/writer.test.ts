@@ -194,3 +194,10 @@ test("reset() keeps the caller's buffer until it is given another", () => {
   writer.writeBits(3, 8);
   assert.deepEqual([first[0], second[0]], [2, 3]);
 });
+
+test("a refusal runs none of the value's own code", () => {
+  assert.throws(() => new BitWriter().writeBits(Object.create(null), 3), {
+    name: "RangeError",
+    message: /got object$/,
+  });
+});

@@ -1,7 +1,9 @@
 import type { BitWriter } from "@tickpack/bitstream";
 
 export function refuse(value: unknown, expected: string): never {
-  throw new RangeError(`Expected ${expected}, got ${typeof value} ${String(value)}`);
+  // An object may throw when it is turned into text.
+  const text = value && typeof value === "object" ? "" : " " + String(value);
+  throw new RangeError(`Expected ${expected}, got ${typeof value}${text}`);
 }
 
 export function checkUint(value: number): void {

@@ -138,3 +138,7 @@ test("a float32 delta compares what the reader will hold", () => {
   assert.equal(bitsOf((writer) => huffman.writePackedFloat32Delta(writer, 0.1, Math.fround(0.1))), "0");
   assert.equal(huffman.readPackedFloat32Delta(readerOf("0"), 0.1), Math.fround(0.1));
 });
+
+test("a refusal runs none of the value's own code", () => {
+  assert.throws(() => defaultModel.sizeInBits(Object.create(null)), { name: "RangeError", message: /got object$/ });
+});
