@@ -1,4 +1,4 @@
-import { type Codec, codecOf, fillPart, isConstant } from "./_codec.ts";
+import { type Codec, codecOf, isConstant } from "./_codec.ts";
 import { writeCount } from "./_count.ts";
 import type { ChoiceShape } from "./_shape.ts";
 
@@ -49,11 +49,11 @@ export function choiceCodec<T>(shape: ChoiceShape, explain: (value: unknown) => 
       return index === indexOf(a) && codecs[index].equals(a, b, context);
     },
     snap: (value, context) => codecs[indexOf(value)].snap(value, context),
-    fill(into, value, old) {
+    fill(into, value, taken) {
       const index = shape.indexOf(value);
-      if (shape.indexOf(into) !== index) return value;
-      return fillPart(codecs[index], into, value, shape.indexOf(old) === index ? old : undefined);
+      return shape.indexOf(into) === index && codecs[index].fill?.(into, value, taken) || value;
     },
+    eachPart: (value, visit) => codecs[shape.indexOf(value)]?.eachPart?.(value, visit),
     collect: codecs.some((codec) => codec.collect)
       ? (value, strings, context) => codecs[indexOf(value)].collect?.(value, strings, context)
       : undefined,

@@ -24,8 +24,10 @@ export interface Codec<T = any> {
   /** May stop at the first difference, and so not see a misfit. */
   equals(a: T, b: T, context: Context): boolean;
   snap(value: T, context: Context): T;
-  /** Moves `value`, which shares nothing, into an existing object. Parts that `into` shares with `old` are replaced. */
-  fill?(into: T, value: T, old: T | undefined): T;
+  /** Moves `value`, which shares nothing, into an existing object. Its parts that are `taken` are replaced. */
+  fill?(into: T, value: T, taken: Set<unknown>): T;
+  /** Visits what `fill` would pass on to other codecs. The value is an object, but may not fit the type. */
+  eachPart?(value: T, visit: (codec: Codec, part: unknown) => void): void;
   /** Adds the value's strings, in an order that both sides agree on. Absent if the type has none. */
   collect?(value: T, strings: Map<string, number>, context: Context): void;
   /** Set if a struct may hold the value as codes of its own. */
@@ -38,10 +40,17 @@ export interface Codec<T = any> {
   readonly optional?: boolean;
   /** The total size limit, if this is the type of the whole message. */
   readonly maxSize?: number;
+  /** For a lazy type: refuses a secret in its target, as soon as that is known. */
+  forbidSecrets?(): void;
 }
 
 export function codecOf(type: AnyType): Codec {
   return (type as { codec?: Codec })?.codec ?? refuseDefinition(type, "a type, such as int() or custom(packer)");
+}
+
+/** Tells the codecs in a description from its JSON values. */
+export function isCodec(part: unknown): part is Codec {
+  return isObject(part) && "describe" in part;
 }
 
 export function isConstant({ shape }: Codec): boolean {
@@ -53,8 +62,9 @@ export function isShared(old: unknown, value: unknown): boolean {
   return old === value && !!value;
 }
 
-export function fillPart<T>(codec: Codec<T>, into: unknown, value: T, old: unknown): T {
-  return codec.fill && isObject(into) && isObject(value) && into !== old
-    ? codec.fill(into as T, value, isObject(old) ? old as T : undefined)
+/** An object is filled only once, as it may stand in several places that now differ. */
+export function fillPart<T>(codec: Codec<T>, into: unknown, value: T, taken: Set<unknown>): T {
+  return codec.fill && isObject(into) && isObject(value) && !taken.has(into)
+    ? codec.fill(into as T, value, taken.add(into))
     : value;
 }

@@ -1,4 +1,5 @@
 import { type BitReader, DecodeError, type DecodeReason } from "@tickpack/bitstream";
+import { isObject } from "./_keys.ts";
 import type { Key } from "./_shape.ts";
 import { PackError, show } from "./pack_error.ts";
 
@@ -12,6 +13,11 @@ export function refuseBytes(reader: BitReader, reason: DecodeReason, message: st
 
 export function refuseDefinition(value: unknown, expected: string): never {
   throw new TypeError(`Cannot define the type: expected ${expected}, got ${show(value)}`);
+}
+
+/** Refuses a bare value in place of options, as in `int(0, 100)`, which would otherwise set nothing. */
+export function checkOptions<Options>(options: Options): Options {
+  return isObject(options) ? options : refuseDefinition(options, "an object of options");
 }
 
 /** Puts a container's key in front of the path of an error that passes through it. */

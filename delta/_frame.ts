@@ -40,7 +40,10 @@ export class Frame {
   readonly #starts: Int32Array;
   /** For each number, its field's bit in a mask. */
   readonly #bits: Int32Array;
-  /** Four entries a number: its scale or NaN, what rounds its product, and its smallest and largest code. */
+  /**
+   * Four entries a number: its scale, what rounds its product, and its smallest and largest code. Without a scale they
+   * are NaN, anything, and the bounds within which the number is sure to fit.
+   */
   readonly #grids: Float64Array;
   /** For each number of a field that changed, its step as the model takes it. */
   readonly #steps: Int32Array;
@@ -55,11 +58,11 @@ export class Frame {
     const starts = this.#starts = new Int32Array(numerics.length + 1);
     const grids: number[] = [], bits: number[] = [];
     let codeEnd = 0;
-    numerics.forEach(([key, { coder, shape: { quantize, dequantize, lanes, parts, scale, whole } }], i) => {
+    numerics.forEach(([key, { coder, bounds, shape: { quantize, dequantize, lanes, parts, scale, whole } }], i) => {
       const [lane] = lanes;
       starts[i + 1] = starts[i] + (parts?.length ?? 1);
       while (bits.length < starts[i + 1]) {
-        grids.push(scale ?? NaN, whole ? 0 : ROUNDER, lane.min, lane.max);
+        grids.push(scale ?? NaN, whole ? 0 : ROUNDER, ...scale ? [lane.min, lane.max] : bounds);
         bits.push(1 << i % GROUP);
       }
       this.#fields.push({
@@ -113,7 +116,7 @@ export class Frame {
     }
   }
 
-  /** 1 if any field changed, 0 if none did, and -1 if one that moved does not fit. Prepares for `diff`. */
+  /** 1 if any field changed, 0 if none did, and -1 if one does not fit. Prepares for `diff`. */
   compare(): number {
     const { numbers, oldNumbers } = this;
     const starts = this.#starts, grids = this.#grids, steps = this.#steps, bits = this.#bits;
@@ -124,10 +127,9 @@ export class Frame {
       for (const end = starts[Math.min(first + GROUP, count)]; i < end; i++) {
         const number = numbers[i], old = oldNumbers[i];
         steps[i] = 0;
-        if (Object.is(number, old) && skipsIdle) continue;
-        const scale = grids[i * 4];
+        const scale = grids[i * 4], min = grids[i * 4 + 2], max = grids[i * 4 + 3];
         if (scale > 0) {
-          const rounder = grids[i * 4 + 1], min = grids[i * 4 + 2], max = grids[i * 4 + 3];
+          const rounder = grids[i * 4 + 1];
           const to = number * scale + rounder - rounder, from = old * scale + rounder - rounder;
           const step = to - from | 0;
           const fits = to >= min && to <= max && from >= min && from <= max && Math.floor(to) === to;
@@ -137,7 +139,7 @@ export class Frame {
             mask |= bits[i] & (step | -step) >> 31;
             continue;
           }
-        }
+        } else if (Object.is(number, old) && skipsIdle && number >= min && number <= max) continue;
         unscaled |= bits[i];
       }
       // What the tables could not settle goes through the kernels.

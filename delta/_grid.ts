@@ -8,6 +8,7 @@ import {
 } from "@tickpack/quantize";
 import { SAFE_LANE } from "./_coders.ts";
 import { refuseDefinition } from "./_errors.ts";
+import { isObject } from "./_keys.ts";
 import type { NumericDefinition } from "./_numeric.ts";
 
 /** How real numbers are rounded: to a step, to a grid within a range, or by a quantizer of your own. */
@@ -21,10 +22,14 @@ export type FloatOptions = FixedOptions | RangeOptions | {
 
 /** The definition of `count` numbers that are rounded alike. */
 export function gridOf(options: FloatOptions, count: number): NumericDefinition {
-  if (!options) refuseDefinition(options, "options such as { step: 0.01 }; float32() and float64() need none");
-  if ("quantizer" in options) return customGrid(options.quantizer, count);
-  if ("min" in options || "max" in options) return rangedGrid(options as RangeOptions, count);
-  return fixedGrid(options, count);
+  if (!isObject(options)) {
+    refuseDefinition(options, "options such as { step: 0.01 }; float32() and float64() need none");
+  }
+  if ("quantizer" in options) return customGrid(options.quantizer as Quantizer, count);
+  // Any option of a range asks for one, so that none of them is ignored.
+  const { min, max, bits, clamp } = options as RangeOptions;
+  if ((min ?? max ?? bits) !== undefined || clamp) return rangedGrid(options as RangeOptions, count);
+  return fixedGrid(options as FixedOptions, count);
 }
 
 function fixedGrid(options: FixedOptions, count: number): NumericDefinition {
@@ -34,6 +39,7 @@ function fixedGrid(options: FixedOptions, count: number): NumericDefinition {
     scale: 1 / scale === step && (options.scale ?? scale) === scale ? scale : undefined,
     id: ["fixed", step],
     expected: `a number within ±${dequantize(maxCode)}`,
+    bounds: [minCode, maxCode].map(dequantize),
     lanes: Array(count).fill({ min: minCode, max: maxCode }),
     motion: "linear",
     quantize(numbers, from, codes, to) {
@@ -52,6 +58,7 @@ function rangedGrid(options: RangeOptions, count: number): NumericDefinition {
   return {
     id: ["range", min, max, step],
     expected: clamp ? "a number" : `a number from ${min} to ${max} (clamp: true would clip it)`,
+    bounds: [min, max],
     lanes: Array(count).fill({ min: 0, max: maxCode }),
     motion: "linear",
     quantize(numbers, from, codes, to) {
@@ -85,6 +92,7 @@ function customGrid(quantizer: Quantizer & Partial<ScalarQuantizer>, count: numb
     // Rounded, since a quantizer that uses Math.pow may differ between engines in its last bits.
     id: ["quantizer", ...[maxError, plain, quantizer.dequantize(Math.min(Math.max(1, min), max))].map(Math.fround)],
     expected: "a number that the quantizer has a code for",
+    bounds: [plain, plain],
     lanes: Array(count).fill({ min, max }),
     motion: "linear",
     quantize(numbers, from, codes, to) {

@@ -6,6 +6,7 @@ import { type Entries, identityOf, type Ordering, sameItems, sortKeys } from "./
 import { refuse, refuseBytes, whileDecoding } from "./_errors.ts";
 import { eachItem, equalItems, padItem, readChanges, skipPadding, writeChanges } from "./_items.ts";
 import { checkLength, readLength, spend } from "./_limits.ts";
+import { forbidSecrets } from "./_secrets.ts";
 import type { Shape } from "./_shape.ts";
 
 /** What sets a map, a record and a set apart. */
@@ -26,6 +27,8 @@ export function keyedCodec<T>(
   element: Codec,
   maxLength: number,
 ): Codec<T> {
+  forbidSecrets(key);
+  if (shape.kind === "opaque") forbidSecrets(element);
   // Sorted numbers are near each other, so each is a difference from the one before.
   const chained = key.sortable && key.numeric;
   const hasChanges = !isConstant(element);
@@ -148,6 +151,9 @@ export function keyedCodec<T>(
       return collection.make(keys, values);
     },
     fill: collection.fill,
+    eachPart(value, visit) {
+      if (element.fill && collection.is(value)) collection.values(value).forEach((item) => visit(element, item));
+    },
     collect: (key.collect ?? element.collect) && ((value, strings, context) => {
       const { keys, values } = entriesOf(value, context);
       for (let i = 0; i < keys.length; i++) {

@@ -1,7 +1,7 @@
 import type { BitReader } from "@tickpack/bitstream";
 import type { Context } from "./_context.ts";
 import { readCount } from "./_count.ts";
-import { refuse, refuseBytes, refuseDefinition } from "./_errors.ts";
+import { checkOptions, refuse, refuseBytes, refuseDefinition } from "./_errors.ts";
 
 const DEFAULT_MAX_LENGTH = 1 << 22;
 export const DEFAULT_MAX_SIZE = 1 << 24;
@@ -21,7 +21,8 @@ export function checkLimit(limit: number, name: string): number {
   refuseDefinition(limit, `${name} to be an integer from 0 to ${HIGHEST_LIMIT}`);
 }
 
-export function maxLengthOf({ maxLength = DEFAULT_MAX_LENGTH }: LengthOptions): number {
+export function maxLengthOf(options: LengthOptions): number {
+  const { maxLength = DEFAULT_MAX_LENGTH } = checkOptions(options);
   return checkLimit(maxLength, "maxLength");
 }
 

@@ -16,6 +16,7 @@ export function looseNumber(step: number | undefined): Type<number> {
   return numericType({
     id: ["stepped", step],
     expected: `a safe integer or a number within ±${dequantize(maxCode)}`,
+    bounds: [-maxCode, maxCode].map(dequantize),
     lanes,
     motion: "linear",
     // After an integer, a bit says if the new value is one too. All else goes in steps, with no such bit.

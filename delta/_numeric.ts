@@ -12,6 +12,8 @@ export interface Numeric {
   shape: NumericShape;
   coder: Coder;
   expected: string;
+  /** An unchanged number within these needs no check. */
+  bounds: number[];
   /** The numbers of the initial value. */
   initial: Float64Array;
 }
@@ -21,6 +23,8 @@ export interface NumericDefinition extends Omit<NumericShape, "kind"> {
   coder?: Coder;
   /** The values that fit, for errors. */
   expected: string;
+  /** The smallest and largest number that is sure to fit, if not every ordinary one does. */
+  bounds?: number[];
   /** What decides the wire format besides the lanes, as JSON values. */
   id: unknown[];
   /** The numbers of the initial value, if they are not zeros. */
@@ -28,7 +32,7 @@ export interface NumericDefinition extends Omit<NumericShape, "kind"> {
 }
 
 export function numericType<T>(definition: NumericDefinition, extras?: Partial<Codec<T>>): Type<T> {
-  const { expected, id, zero, coder = stepCoder(definition.lanes), ...rest } = definition;
+  const { expected, id, zero, bounds = [-1e30, 1e30], coder = stepCoder(definition.lanes), ...rest } = definition;
   const shape: NumericShape = { kind: "numeric", ...rest };
   const { lanes, parts } = shape;
   const initial = Float64Array.from(zero ?? parts?.map(() => 0) ?? [0]);
@@ -53,7 +57,7 @@ export function numericType<T>(definition: NumericDefinition, extras?: Partial<C
 
   const type: Type<T> = defineType<T>({
     ...rowCodec<T>(shape, () => rowOf(type), explain),
-    numeric: { shape, coder, expected, initial },
+    numeric: { shape, coder, expected, bounds, initial },
     describe: () => [...id, lanes.map(({ min, max }) => [min, max])],
     initial: () => rowOf(type).scatter(initial, []) as T,
     ...extras,

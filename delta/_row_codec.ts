@@ -144,12 +144,12 @@ export function rowCodec<T>(
       }
       return build(frame);
     },
-    fill(into, value, old) {
+    fill(into, value, taken) {
       if (!canHold(layout, into)) return value;
       layout.keys.forEach((key, i) => {
         const codec = shape.kind === "struct" && codecOf(shape.types[i]);
         let part = getKey(value as object, key);
-        if (codec) part = fillPart(codec, getKey(into, key), part, old && getKey(old, key));
+        if (codec) part = fillPart(codec, getKey(into, key), part, taken);
         setField(into, key, part, codec && codec.optional && !layout.isArray);
       });
       return into;

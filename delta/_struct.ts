@@ -44,6 +44,7 @@ export function structType<T>(shape: StructShape, composite = false, reject?: (v
       });
       return scatter(numbers, others) as T;
     },
+    eachPart: (value, visit) => codecs.forEach((codec, i) => visit(codec, getKey(value as object, keys[i]))),
     collect: codecs.some((codec) => codec.collect)
       ? (value, strings, context) => {
         if (!canHold(layoutOf(shape), value)) explain(value);

@@ -1,5 +1,5 @@
 import type { BitReader, BitWriter } from "@tickpack/bitstream";
-import { type Codec, fillPart } from "./_codec.ts";
+import { type Codec, fillPart, isCodec } from "./_codec.ts";
 import { Context } from "./_context.ts";
 import { asDecodeError, whileDecoding } from "./_errors.ts";
 import { hashBytes } from "./_hash.ts";
@@ -110,7 +110,14 @@ export function fillInto<T>(codec: Codec<T>, reader: BitReader, into: T, value: 
   context.room = Infinity;
   // The value shares parts with `old`, which `into` must neither adopt nor overwrite before they are read.
   const copy = whileDecoding(reader, () => codec.snap(value, context));
-  return fillPart(codec, into, copy, into === old ? undefined : old);
+  const taken = new Set();
+  function take(codec: Codec, part: unknown): void {
+    if (!codec.fill || !isObject(part) || taken.has(part)) return;
+    taken.add(part);
+    codec.eachPart?.(part, take);
+  }
+  if (into !== old) take(codec, old);
+  return fillPart(codec, into, copy, taken);
 }
 
 /** Restates an error now that its path is whole, and says so if the fault lies in the baseline. */
@@ -129,7 +136,5 @@ function finish(error: unknown, codec: Codec, baseline: unknown[] = []): unknown
 /** A codec that is already open stands for its depth, which ends the recursion of a lazy type. */
 function describe(codec: Codec, open: Codec[]): unknown {
   if (open.includes(codec)) return open.length - open.indexOf(codec);
-  return codec.describe().map((part) =>
-    isObject(part) && "describe" in part ? describe(part as unknown as Codec, [...open, codec]) : part
-  );
+  return codec.describe().map((part) => isCodec(part) ? describe(part, [...open, codec]) : part);
 }

@@ -36,7 +36,7 @@ function integerRange(of: unknown): { min: number; max: number } | undefined {
  */
 function inFloat32(element: Type<number>): Type<number> {
   const codec = codecOf(element);
-  const { shape, coder } = codec.numeric!;
+  const { shape, coder, expected, bounds } = codec.numeric!;
   const { lanes, quantize, dequantize } = shape;
   const number = new Float64Array(1);
   const [lowest, highest] = (["min", "max"] as const).map((end) => {
@@ -55,7 +55,8 @@ function inFloat32(element: Type<number>): Type<number> {
     scale: undefined,
     coder,
     id: ["inFloat32", codec],
-    expected: codec.numeric!.expected,
+    expected,
+    bounds,
     quantize(numbers, from, codes, to) {
       number[0] = numbers[from];
       if (!toCodes(codes, to)) return false;

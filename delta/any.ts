@@ -1,7 +1,7 @@
 import { builtins } from "./_builtins.ts";
 import { choiceCodec } from "./_choice.ts";
 import { constantType } from "./_constant.ts";
-import { refuse } from "./_errors.ts";
+import { checkOptions, refuse } from "./_errors.ts";
 import { isPlainObject } from "./_keys.ts";
 import { looseNumber } from "./_loose_number.ts";
 import type { AnyType, Type } from "./_shape.ts";
@@ -34,10 +34,11 @@ export interface DynamicOptions extends DepthOptions {
  * assert.deepEqual(t.decodeDelta(Anything, old, t.encodeDelta(Anything, old, value)), value);
  * ```
  */
-export function any({ step, maxDepth }: DynamicOptions = {}): Type<unknown> {
+export function any(options: DynamicOptions = {}): Type<unknown> {
+  const { step, maxDepth } = checkOptions(options);
   const inner = lazy((): Type<unknown> => type, { maxDepth });
   const classes = builtins();
-  const options: AnyType[] = [
+  const kinds: AnyType[] = [
     constantType(undefined),
     constantType(null),
     bool(),
@@ -68,7 +69,7 @@ export function any({ step, maxDepth }: DynamicOptions = {}): Type<unknown> {
 
   const explain = (value: unknown) => refuse(value, "plain data", "Give a class a type with auto() or object()");
   const type = defineType<unknown>({
-    ...choiceCodec({ kind: "choice", options, indexOf }, explain),
+    ...choiceCodec({ kind: "choice", options: kinds, indexOf }, explain),
     shape: { kind: "opaque" },
   });
   return type;

@@ -106,13 +106,14 @@ export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[
       eachItem(0, list.length, (i) => copy.push(codec.snap(list[i], context)));
       return copy;
     },
-    fill(into, list, old) {
+    fill(into, list, taken) {
       if (!Array.isArray(into)) return list;
-      // An element of `old` may stand anywhere in `into`, as lists shift.
-      const shared = new Set(codec.fill && old);
-      list.forEach((item, i) => into[i] = shared.has(into[i]) ? item : fillPart(codec, into[i], item, old?.[i]));
+      list.forEach((item, i) => into[i] = fillPart(codec, into[i], item, taken));
       into.length = list.length;
       return into;
+    },
+    eachPart(list, visit) {
+      if (codec.fill && Array.isArray(list)) list.forEach((item) => visit(codec, item));
     },
     collect: codec.collect && ((list, strings, context) => {
       for (const item of checked(list)) codec.collect!(item, strings, context);

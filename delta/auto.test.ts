@@ -131,3 +131,23 @@ test("a class's own packer is found at any depth", () => {
   const [colour, spot, other] = received.teams.get("red");
   assert.deepEqual([colour.index(), spot.x, spot instanceof Spot, other], [6, 1, true, "other"]);
 });
+
+test("auto() finds a class deep in a list of mixed kinds", () => {
+  class Tile {
+    static [t.PACKER] = t.object({ height: t.int() }, { create: () => new Tile() });
+    height = 3;
+  }
+  for (const sample of [["spawn", { tile: new Tile() }], [[new Tile()], 2]]) {
+    const type = t.auto(sample);
+    assert.deepEqual(t.decodeDelta(type, [], t.encodeDelta(type, [], sample)), sample);
+  }
+});
+
+test("auto() says where a sample has what it cannot carry", () => {
+  class Inventory extends Map {
+    capacity = 10;
+  }
+  assert.throws(() => t.auto({ player: { items: [{ use() {} }] } }), /functions or symbols, at player\.items\.use/);
+  assert.throws(() => t.auto({ bag: new Inventory() }), /without properties of its own.* at bag/);
+  assert.throws(() => t.auto(Object.assign([1], { total: 1 })), /without properties of its own/);
+});

@@ -42,9 +42,25 @@ const VECTOR_LENGTH = 4;
 export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
   const { step, maxDepth = DEFAULT_MAX_DEPTH } = options;
   const dynamic = any(options);
+  const exact = step === undefined ? dynamic : any({ maxDepth });
   const loose = looseNumber(step);
   const rounded = step === undefined ? loose : float({ step });
   const classes = builtins();
+  /** The keys that lead to the samples at hand. */
+  const path: string[] = [];
+
+  function refuseSample(value: unknown, expected: string): never {
+    refuseDefinition(value, path.length ? `${expected}, at ${path.join(".")}` : expected);
+  }
+
+  function isPlainData(sample: unknown): boolean {
+    try {
+      exact.snap(sample);
+      return true;
+    } catch {
+      return false;
+    }
+  }
 
   /** The one type for all the samples that stand in the same place, such as the elements of a list. */
   function derive(all: unknown[], depth: number): AnyType {
@@ -62,9 +78,11 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     return all.includes(undefined) ? optional(type) : type;
   }
 
-  /** Each class keeps its own type, and the rest is dynamic. */
+  /** Each class keeps its own type, as do the lists and objects that hold one. The rest is dynamic. */
   function deriveMixed(groups: Map<unknown, unknown[]>, depth: number): AnyType {
-    const instances = [...groups].filter(([kind, [first]]) => typeof kind !== "string" || ownType(first));
+    const instances = [...groups].filter(([kind, samples]) =>
+      typeof kind !== "string" || ownType(samples[0]) || !samples.every(isPlainData)
+    );
     if (!instances.length) return dynamic;
     const kinds = instances.map(([kind]) => kind);
     const types = instances.map(([, samples]) => deriveAlike(samples, depth + 1));
@@ -77,8 +95,14 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     if (typeof first === "string") return string();
     if (typeof first === "boolean") return bool();
     if (typeof first === "bigint") return bigint();
-    if (!isObject(first)) refuseDefinition(first, "a sample of data, without functions or symbols");
-    return ownType(first) ?? deriveCollection(samples, depth) ?? deriveObject(samples as object[], depth);
+    if (!isObject(first)) refuseSample(first, "a sample of data, without functions or symbols");
+    const own = ownType(first);
+    if (own) return own;
+    const collection = deriveCollection(samples, depth);
+    if (collection && samples.some(hasExtraKeys)) {
+      refuseSample(first, "a collection without properties of its own, or a class with a static [PACKER]");
+    }
+    return collection ?? deriveObject(samples as object[], depth);
   }
 
   function deriveCollection(samples: unknown[], depth: number): AnyType | undefined {
@@ -111,10 +135,12 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     const keys = [...known].sort();
     if (!keys.length && isPlainObject(first)) return dynamic;
     if (!keys.length) {
-      refuseDefinition(first, "an instance with properties of its own, or a class with a static [PACKER]");
+      refuseSample(first, "an instance with properties of its own, or a class with a static [PACKER]");
     }
     const types = keys.map((key) => {
+      path.push(key);
       const type = derive(samples.map((sample) => getKey(sample, key)), depth);
+      path.pop();
       return type === dynamic && !samples.every((sample) => Object.hasOwn(sample, key)) ? optional(type) : type;
     });
     const prototype = Object.getPrototypeOf(first);
@@ -139,6 +165,11 @@ function kindOf(value: unknown): unknown {
   if (!isObject(value)) return typeof value;
   if (Array.isArray(value) && !(PACKER in value.constructor)) return "array";
   return isPlainObject(value) ? "object" : Object.getPrototypeOf(value);
+}
+
+/** Whether a built-in collection or date has properties besides its elements. Their keys come after all indices. */
+function hasExtraKeys(sample: unknown): boolean {
+  return !ArrayBuffer.isView(sample) && !/^\d+$/.test(Object.keys(sample as object).at(-1) ?? "0");
 }
 
 function ownType(sample: unknown): AnyType | undefined {

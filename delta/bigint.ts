@@ -1,7 +1,7 @@
 import type { BitReader, BitWriter } from "@tickpack/bitstream";
 import type { Context } from "./_context.ts";
 import { writeCount } from "./_count.ts";
-import { refuse, refuseBytes } from "./_errors.ts";
+import { checkOptions, refuse, refuseBytes } from "./_errors.ts";
 import { checkLimit, readLength, spend } from "./_limits.ts";
 import type { Type } from "./_shape.ts";
 import { defineType } from "./_type.ts";
@@ -16,7 +16,8 @@ export interface BigintOptions {
 const WORD = 8;
 
 /** A bigint. A change travels as its difference. */
-export function bigint({ maxBits = 65536 }: BigintOptions = {}): Type<bigint> {
+export function bigint(options: BigintOptions = {}): Type<bigint> {
+  const { maxBits = 65536 } = checkOptions(options);
   const highest = (1n << BigInt(checkLimit(maxBits, "maxBits"))) - 1n;
   const lowest = -highest - 1n;
   // A difference has a sign, and spans twice the range.

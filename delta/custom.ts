@@ -1,10 +1,12 @@
 import { BitReader, type BitWriter, type Packer } from "@tickpack/bitstream";
+import type { Codec } from "./_codec.ts";
 import { writeCount } from "./_count.ts";
 import { messageOf, refuseDefinition, whileDecoding } from "./_errors.ts";
 import { withScratch } from "./_scratch.ts";
+import { forbidSecrets } from "./_secrets.ts";
 import type { Type } from "./_shape.ts";
 import { defineType } from "./_type.ts";
-import { PackError } from "./pack_error.ts";
+import { PackError, show } from "./pack_error.ts";
 
 /** What a custom `write` returns to have the whole value sent instead. */
 export const DECLINE: unique symbol = /* @__PURE__ */ Symbol.for("tickpack.decline");
@@ -58,8 +60,10 @@ export function custom<T>(packer: CustomPacker<T>): Type<T> {
     if (typeof packer?.[name] !== "function") refuseDefinition(packer?.[name], `${name} to be a function`);
   }
 
+  if ("codec" in packer) forbidSecrets(packer.codec as Codec);
+
   function pack(writer: BitWriter, value: T): void {
-    whilePacking(() => packer.pack(writer, value));
+    whilePacking(value, () => packer.pack(writer, value));
   }
 
   function unpack(reader: BitReader): T {
@@ -74,7 +78,7 @@ export function custom<T>(packer: CustomPacker<T>): Type<T> {
   }
 
   function equals(a: T, b: T): boolean {
-    if (packer.equals) return whilePacking(() => packer.equals!(a, b));
+    if (packer.equals) return whilePacking(b, () => packer.equals!(a, b));
     const [first, second] = [packed(a), packed(b)];
     return first.bits === second.bits && first.bytes.every((byte, i) => byte === second.bytes[i]);
   }
@@ -110,17 +114,19 @@ export function custom<T>(packer: CustomPacker<T>): Type<T> {
     patch: (reader, old) =>
       hasDelta && reader.readBool() ? whileDecoding(reader, () => packer.read!(reader, old)) : unpack(reader),
     equals,
-    snap: (value) => whilePacking(() => packer.unpack(new BitReader(packed(value).bytes))),
+    snap: (value) => whilePacking(value, () => packer.unpack(new BitReader(packed(value).bytes))),
   });
 }
 
 /** Makes whatever the user's code throws a `PackError`, which gathers a path. */
-function whilePacking<T>(run: () => T): T {
+function whilePacking<T>(value: unknown, run: () => T): T {
   try {
     return run();
   } catch (cause) {
-    throw cause instanceof PackError
-      ? cause
-      : new PackError(`its custom packer threw: ${messageOf(cause)}`, [], { cause });
+    throw cause instanceof PackError ? cause : new PackError(
+      `its custom packer threw: ${messageOf(cause)}. Change the value, ${show(value)}, or the packer.`,
+      [],
+      { cause },
+    );
   }
 }

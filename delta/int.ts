@@ -1,5 +1,5 @@
 import { SAFE_LANE } from "./_coders.ts";
-import { refuse, refuseDefinition } from "./_errors.ts";
+import { checkOptions, refuse, refuseDefinition } from "./_errors.ts";
 import { numericType } from "./_numeric.ts";
 import type { Type } from "./_shape.ts";
 
@@ -12,7 +12,8 @@ export interface IntOptions {
 }
 
 /** Any safe integer, or one within bounds. A change travels as its difference. */
-export function int({ min = SAFE_LANE.min, max = SAFE_LANE.max }: IntOptions = {}): Type<number> {
+export function int(options: IntOptions = {}): Type<number> {
+  const { min = SAFE_LANE.min, max = SAFE_LANE.max } = checkOptions(options);
   if (!Number.isSafeInteger(min)) refuseDefinition(min, "min to be a safe integer");
   if (!Number.isSafeInteger(max) || max < min) refuseDefinition(max, `max to be a safe integer of at least ${min}`);
   const expected = min === SAFE_LANE.min && max === SAFE_LANE.max

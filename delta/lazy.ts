@@ -1,7 +1,8 @@
-import { type Codec, codecOf, fillPart } from "./_codec.ts";
+import { type Codec, codecOf } from "./_codec.ts";
 import type { Context } from "./_context.ts";
-import { refuseDefinition } from "./_errors.ts";
+import { checkOptions, refuseDefinition } from "./_errors.ts";
 import { checkLimit, DEFAULT_MAX_DEPTH, enter, spend } from "./_limits.ts";
+import { forbidSecrets } from "./_secrets.ts";
 import type { Type } from "./_shape.ts";
 import { defineType } from "./_type.ts";
 
@@ -24,13 +25,20 @@ export interface DepthOptions {
  * assert.deepEqual(Bone.snap(arm), arm);
  * ```
  */
-export function lazy<T>(define: () => Type<T>, { maxDepth = DEFAULT_MAX_DEPTH }: DepthOptions = {}): Type<T> {
+export function lazy<T>(define: () => Type<T>, options: DepthOptions = {}): Type<T> {
+  const { maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options);
   if (typeof define !== "function") refuseDefinition(define, "a function that returns a type");
   checkLimit(maxDepth, "maxDepth");
   let target: Type<T> | undefined;
   let startingUp = false;
-  const resolve = () => target ??= define();
+  let secretsForbidden = false;
+  const resolve = () => target ??= checked(define());
   const inner = (): Codec<T> => codecOf(resolve());
+
+  function checked(type: Type<T>): Type<T> {
+    if (secretsForbidden) forbidSecrets(codecOf(type));
+    return type;
+  }
 
   function leave<Result>(context: Context, result: Result): Result {
     context.depth--;
@@ -79,7 +87,19 @@ export function lazy<T>(define: () => Type<T>, { maxDepth = DEFAULT_MAX_DEPTH }:
       spend(context, 1);
       return leave(context, inner().snap(value, context));
     },
-    fill: (into, value, old) => fillPart(inner(), into, value, old),
+    fill: (into, value, taken) => inner().fill?.(into, value, taken) ?? value,
+    eachPart: (value, visit) => inner().eachPart?.(value, visit),
+    forbidSecrets() {
+      if (secretsForbidden) return;
+      // Set first, which ends the recursion.
+      secretsForbidden = true;
+      try {
+        if (target) checked(target);
+      } catch (error) {
+        secretsForbidden = false;
+        throw error;
+      }
+    },
     collect(value, strings, context) {
       enter(context, maxDepth);
       leave(context, inner().collect?.(value, strings, context));

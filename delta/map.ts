@@ -30,10 +30,10 @@ export function map<K, V>(key: Type<K>, element: Type<V>, options: LengthOptions
       for (let i = 0; i < keys.length; i++) map.set(keys[i], values[i]);
       return map;
     },
-    fill(into, value, old) {
+    fill(into, value, taken) {
       if (!(into instanceof Map)) return value;
       for (const key of into.keys()) if (!value.has(key)) into.delete(key);
-      for (const [key, item] of value) into.set(key, fillPart(codec, into.get(key), item, old?.get(key)));
+      for (const [key, item] of value) into.set(key, fillPart(codec, into.get(key), item, taken));
       return into;
     },
   };

@@ -225,3 +225,34 @@ test("a bad definition fails when it is built", () => {
   ];
   for (const define of definitions) assert.throws(define, /Cannot (define|make)/, String(define));
 });
+
+test("a number that does not fit is refused even if the baseline has it too", () => {
+  const quantizer = { quantize: (x) => x < 0 ? NaN : Math.round(x), dequantize: (x) => x, maxError: 0.5 };
+  for (
+    const [type, value] of [
+      [t.int({ min: 0, max: 100 }), 140],
+      [t.int(), 0.5],
+      [t.float({ step: 0.1 }), NaN],
+      [t.float({ step: 0.3 }), 1e20],
+      [t.float({ min: 0, max: 1, bits: 8 }), 2],
+      [t.float({ quantizer }), -1],
+      [t.float32(), 1e39],
+      [t.angle({ bits: 8 }), Infinity],
+      [t.quaternion({ bits: 10 }), { x: NaN, y: 0, z: 0, w: 1 }],
+    ]
+  ) {
+    assert.throws(() => t.encodeDelta(type, value, value), t.PackError);
+    assert.throws(() => t.encodeDelta(t.object({ a: type }), { a: value }, { a: value }), {
+      path: typeof value === "object" ? ["a", "x"] : ["a"],
+    });
+  }
+  assert.equal(t.float64().sizeInBits(NaN, NaN), 1);
+});
+
+test("options that would have no effect are refused", () => {
+  for (const define of [t.int, t.string, t.bigint, t.any, t.float, (step) => t.auto(0, step)]) {
+    assert.throws(() => define(10), /Cannot define the type: .*options/);
+  }
+  assert.throws(() => t.float({ step: 0.1, bits: 8 }), /min must be a number/);
+  assert.throws(() => t.vec2({ step: 0.1, clamp: true }), /min must be a number/);
+});

@@ -23,11 +23,11 @@ export function record<V>(element: Type<V>, options: LengthOptions = {}): Type<R
       for (let i = 0; i < keys.length; i++) setKey(record, keys[i] as string, values[i]);
       return record;
     },
-    fill(into, value, old) {
+    fill(into, value, taken) {
       if (!isPlainObject(into)) return value;
       for (const key of Object.keys(into)) if (!Object.hasOwn(value, key)) delete into[key];
       for (const [key, item] of Object.entries(value)) {
-        setKey(into, key, fillPart(codec, getKey(into, key), item, old && getKey(old, key)));
+        setKey(into, key, fillPart(codec, getKey(into, key), item, taken));
       }
       return into;
     },
