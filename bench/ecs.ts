@@ -101,7 +101,7 @@ function measure(open: () => Replica, { frames }: Trace): [number, number] {
   return [bytes / frames.length, times.slice(1).sort((a, b) => a - b)[PLAYS >> 1] * 1000 / frames.length];
 }
 
-export function register(traces: readonly Trace[] = []): void {
+export function print(traces: readonly Trace[] = []): void {
   const rows = (traces.length > 0 ? traces : WORLDS.map((world) => simulate(world))).map((original) => {
     const slots = new Map<number, number>();
     const slotOf = (id: number) => slots.get(id) ?? slots.set(id, slots.size).size - 1;

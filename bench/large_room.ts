@@ -13,7 +13,7 @@ function walkingKeys(client: number, period: number): () => Set<number> {
   };
 }
 
-export function register(): void {
+export function print(): void {
   const views = {
     "keys": (client: number) => ({ keys: walkingKeys(client, 10) }),
     "keys, with priority": (client: number) => ({

@@ -1,15 +1,24 @@
 // deno task bench [SUITE...] [TRACE...]
-import { readdirSync } from "node:fs";
 import process from "node:process";
 import { run } from "mitata";
 import { loadTrace } from "./traces/load.ts";
 import { simulate, WORLDS } from "./traces/simulate.ts";
 
-/** Each other module in this folder is a suite, which exports `register()`. */
-const modules = readdirSync(new URL(".", import.meta.url))
-  .flatMap((file) => file.match(/^(?!_|main\.)(\w+)\.ts$/)?.[1] ?? [])
-  .sort();
-const suites = ["compare", ...modules];
+/** Suites that register their cases with mitata. */
+const CASES = {
+  bits: () => import("./bits.ts"),
+  quantize: () => import("./quantize.ts"),
+  types: () => import("./types.ts"),
+  packets: () => import("./packets.ts"),
+  snapshot_extras: () => import("./snapshot_extras.ts"),
+};
+/** Suites that print tables of their own. */
+const TABLES = {
+  ecs: () => import("./ecs.ts"),
+  scale: () => import("./scale.ts"),
+  large_room: () => import("./large_room.ts"),
+};
+const suites = ["compare", ...Object.keys(TABLES), ...Object.keys(CASES)];
 
 function loadOrExit(path: string) {
   try {
@@ -28,6 +37,7 @@ if (chosen.includes("compare") || traces.length > 0 && !chosen.includes("ecs")) 
   const { compare } = await import("./compare/compare.ts");
   await compare(traces.length > 0 ? traces : WORLDS.map((world) => simulate(world)));
 }
-const timed = modules.filter((name) => chosen.includes(name));
-for (const name of timed) await (await import(import.meta.resolve(`./${name}.ts`))).register(traces);
+for (const [name, load] of Object.entries(TABLES)) if (chosen.includes(name)) await (await load()).print(traces);
+const timed = Object.entries(CASES).filter(([name]) => chosen.includes(name));
+for (const [, load] of timed) (await load()).register();
 if (timed.length > 0) await run({ throw: true });

@@ -4,7 +4,7 @@ import { formatTable } from "./_table.ts";
 /** Without a view each lossy connection mirrors every entity, so 200 of them to 100,000 would take about 7 GB. */
 const MAX_MIRRORED = 2_000_000;
 
-export function register(): void {
+export function print(): void {
   const rows: string[][] = [];
   // The first room also warms the code up.
   for (const [i, entities] of [1000, 100, 1000, 10_000, 100_000].entries()) {
