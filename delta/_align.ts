@@ -10,7 +10,7 @@ import { commonEnds, type Splice, splicesAround } from "./_splices.ts";
 /** About the bytes that a splice takes, besides what it inserts. */
 const SPLICE_BYTES = 1.5;
 /** Up to this many matches for each element without one are put down to chance. */
-const CHANCE = 1 / 16;
+const CHANCE = 0.0625;
 
 /** How two lists line up. Before `head` and in the last `tail` elements they are equal. */
 export interface Alignment {

@@ -5,7 +5,7 @@ import { eachItem, nameOf } from "./_items.ts";
 import { withScratch } from "./_scratch.ts";
 
 /** Orders keys, and is identical for those that are the same on the wire. Those of one type are all of one kind. */
-export type Identity = number | string | bigint;
+type Identity = number | string | bigint;
 
 /** A collection in the order of its identities, which both sides agree on whatever the order of insertion. */
 export interface Entries {

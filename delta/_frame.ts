@@ -40,11 +40,10 @@ export class Frame {
   readonly #starts: Int32Array;
   /** For each number, its field's bit in a mask. */
   readonly #bits: Int32Array;
-  /**
-   * Four entries a number: its scale, what rounds its product, and its smallest and largest code. Without a scale they
-   * are NaN, anything, and the bounds within which the number is sure to fit.
-   */
+  /** Four entries a number: its scale or NaN, what rounds its product, and its smallest and largest code. */
   readonly #grids: Float64Array;
+  /** Two entries a number: the bounds of its type. */
+  readonly #bounds: Float64Array;
   /** For each number of a field that changed, its step as the model takes it. */
   readonly #steps: Int32Array;
   /** A bit for each field, set if it changed. */
@@ -56,13 +55,14 @@ export class Frame {
 
   constructor(numerics: [Key | undefined, Numeric][], otherCount: number, flagged: boolean, composite: boolean) {
     const starts = this.#starts = new Int32Array(numerics.length + 1);
-    const grids: number[] = [], bits: number[] = [];
+    const grids: number[] = [], allBounds: number[] = [], bits: number[] = [];
     let codeEnd = 0;
     numerics.forEach(([key, { coder, bounds, shape: { quantize, dequantize, lanes, parts, scale, whole } }], i) => {
       const [lane] = lanes;
       starts[i + 1] = starts[i] + (parts?.length ?? 1);
       while (bits.length < starts[i + 1]) {
-        grids.push(scale ?? NaN, whole ? 0 : ROUNDER, ...scale ? [lane.min, lane.max] : bounds);
+        grids.push(scale ?? NaN, whole ? 0 : ROUNDER, lane.min, lane.max);
+        allBounds.push(...bounds);
         bits.push(1 << i % GROUP);
       }
       this.#fields.push({
@@ -77,6 +77,7 @@ export class Frame {
       });
     });
     this.#grids = Float64Array.from(grids);
+    this.#bounds = Float64Array.from(allBounds);
     this.#bits = Int32Array.from(bits);
     this.numbers = new Float64Array(bits.length);
     this.oldNumbers = this.numbers.slice();
@@ -119,7 +120,7 @@ export class Frame {
   /** 1 if any field changed, 0 if none did, and -1 if one does not fit. Prepares for `diff`. */
   compare(): number {
     const { numbers, oldNumbers } = this;
-    const starts = this.#starts, grids = this.#grids, steps = this.#steps, bits = this.#bits;
+    const starts = this.#starts, grids = this.#grids, bounds = this.#bounds, steps = this.#steps, bits = this.#bits;
     const count = starts.length - 1, skipsIdle = this.#differs > 0;
     let changed = 0;
     for (let first = 0, i = 0; first < count; first += GROUP) {
@@ -127,9 +128,14 @@ export class Frame {
       for (const end = starts[Math.min(first + GROUP, count)]; i < end; i++) {
         const number = numbers[i], old = oldNumbers[i];
         steps[i] = 0;
-        const scale = grids[i * 4], min = grids[i * 4 + 2], max = grids[i * 4 + 3];
+        // An idle number is skipped only if it is sure to fit. Those without a rounder must be whole.
+        if (
+          Object.is(number, old) && skipsIdle && number >= bounds[i * 2] && number <= bounds[i * 2 + 1] &&
+          (grids[i * 4 + 1] > 0 || (number | 0) === number)
+        ) continue;
+        const scale = grids[i * 4];
         if (scale > 0) {
-          const rounder = grids[i * 4 + 1];
+          const rounder = grids[i * 4 + 1], min = grids[i * 4 + 2], max = grids[i * 4 + 3];
           const to = number * scale + rounder - rounder, from = old * scale + rounder - rounder;
           const step = to - from | 0;
           const fits = to >= min && to <= max && from >= min && from <= max && Math.floor(to) === to;
@@ -139,7 +145,7 @@ export class Frame {
             mask |= bits[i] & (step | -step) >> 31;
             continue;
           }
-        } else if (Object.is(number, old) && skipsIdle && number >= min && number <= max) continue;
+        }
         unscaled |= bits[i];
       }
       // What the tables could not settle goes through the kernels.

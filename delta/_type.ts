@@ -105,7 +105,7 @@ export function defineType<T>(codec: Codec<T>): Type<T> {
 
 /** The last step of a read into an existing object, once nothing in the bytes can fail any more. */
 export function fillInto<T>(codec: Codec<T>, reader: BitReader, into: T, value: T, old: T): T {
-  if (value === into || !codec.fill) return value;
+  if (value === into || !isObject(value)) return value;
   const context = new Context(codec);
   context.room = Infinity;
   // The value shares parts with `old`, which `into` must neither adopt nor overwrite before they are read.

@@ -23,6 +23,7 @@ export function int(options: IntOptions = {}): Type<number> {
   return numericType<number>({
     id: ["int"],
     expected,
+    bounds: [min, max],
     lanes: [{ min, max }],
     motion: "linear",
     scale: 1,

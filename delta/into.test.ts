@@ -39,3 +39,10 @@ test("into may be cyclic", () => {
   into.next = into;
   assert.deepEqual(t.decodeDelta(Node, Node.initial(), t.encodeDelta(Node, Node.initial(), value), into), value);
 });
+
+test("with into, a value that cannot be filled is still no part of the baseline", () => {
+  const type = t.auto(new Date()), old = new Date(1);
+  const result = t.decodeDelta(type, old, t.encodeDelta(type, old, old), new Date(2));
+  assert.deepEqual(result, old);
+  assert.notEqual(result, old);
+});
