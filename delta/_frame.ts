@@ -3,10 +3,11 @@ import type { Model } from "@tickpack/huffman";
 import { type Coder, MAX_STEP, readStep, zigzag } from "./_coders.ts";
 import { under } from "./_errors.ts";
 import type { Numeric } from "./_numeric.ts";
+import { ROUNDER, RowCodes } from "./_row_codes.ts";
 import type { Key, Lane, NumericShape } from "./_shape.ts";
 
 /** A numeric field of a row. */
-export interface NumericField extends Pick<NumericShape, "quantize" | "dequantize"> {
+interface Field extends Pick<NumericShape, "quantize" | "dequantize"> {
   key: Key | undefined;
   coder: Coder;
   lane: Lane;
@@ -19,8 +20,6 @@ export interface NumericField extends Pick<NumericShape, "quantize" | "dequantiz
 const GROUP = 16;
 /** In `steps`: the field's change is left to its coder. */
 const NO_STEP = -1;
-/** Adding and subtracting 1.5 * 2^52 rounds to an integer, ties to even. */
-const ROUNDER = 6755399441055744;
 
 /**
  * Room for one value of a row and its baseline, and the coding of its numeric fields.
@@ -35,7 +34,8 @@ export class Frame {
   readonly oldOthers: unknown[];
   readonly #codes: Float64Array;
   readonly #oldCodes: Float64Array;
-  readonly #fields: NumericField[] = [];
+  readonly #fields: Field[] = [];
+  readonly #rowCodes: RowCodes;
   /** Where each field's numbers start, and then where the last one's end. */
   readonly #starts: Int32Array;
   /** For each number, its field's bit in a mask. */
@@ -76,6 +76,8 @@ export class Frame {
         codeEnd: codeEnd += lanes.length,
       });
     });
+    const fields = this.#fields.map(({ at, codeAt }, i) => ({ shape: numerics[i][1].shape, at, lane: codeAt }));
+    this.#rowCodes = new RowCodes(fields, bits.length);
     this.#grids = Float64Array.from(grids);
     this.#bounds = Float64Array.from(allBounds);
     this.#bits = Int32Array.from(bits);
@@ -93,14 +95,11 @@ export class Frame {
 
   /** Turns all numbers into codes, or returns false. */
   quantize(): boolean {
-    for (const { quantize, at, codeAt } of this.#fields) {
-      if (!quantize(this.numbers, at, this.#codes, codeAt)) return false;
-    }
-    return true;
+    return this.#rowCodes.quantize(this.numbers, this.#codes, 0);
   }
 
   dequantize(): void {
-    for (const { dequantize, at, codeAt } of this.#fields) dequantize(this.#codes, codeAt, this.numbers, at);
+    this.#rowCodes.dequantize(this.#codes, 0, this.numbers);
   }
 
   pack(writer: BitWriter, model: Model): void {

@@ -17,4 +17,5 @@
 export type { Access } from "./_access.ts";
 export { getKey, isPlainObject, type Keyed, setKey } from "./_keys.ts";
 export { type Row, rowOf, type Slot } from "./_row.ts";
+export { type NumericField, RowCodes } from "./_row_codes.ts";
 export type * from "./_shape.ts";

@@ -1,14 +1,15 @@
 import {
   type AnyType,
   type Lane,
+  type NumericField,
   type NumericShape,
   type Row,
+  RowCodes,
   rowOf,
   type Shape,
   type Slot,
   type TypedArrayShape,
 } from "@tickpack/delta/shape";
-import { type NumericField, RowCodes } from "./_codes.ts";
 
 /** How many elements of a typed array travel as one entity. */
 export const CHUNK = 16;

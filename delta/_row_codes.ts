@@ -1,9 +1,12 @@
-import type { Lane, NumericShape } from "@tickpack/delta/shape";
+import type { Lane, NumericShape } from "./_shape.ts";
 
-/** A numeric field: `at` is the place of its numbers, and `lane` that of its codes. */
+/** A numeric field of a row. */
 export interface NumericField {
+  /** What it is made of. */
   shape: NumericShape;
+  /** The place of its first number. */
   at: number;
+  /** The place of its first code. */
   lane: number;
 }
 
@@ -13,7 +16,7 @@ interface Kernel extends Pick<NumericShape, "quantize" | "dequantize"> {
 }
 
 /** Adding and subtracting 1.5 * 2^52 rounds to an integer, ties to even. */
-const ROUNDER = 6755399441055744;
+export const ROUNDER = 6755399441055744;
 
 /**
  * Turns a row's numbers into codes and back. A call for each field takes most of the time that this can take, so the
@@ -30,6 +33,7 @@ export class RowCodes {
   /** The scaled lanes that do not hold all of 32 bits. */
   readonly #narrow: (Lane & { lane: number })[] = [];
 
+  /** `numberCount` is the length of the row's numbers. */
   constructor(fields: NumericField[], numberCount: number) {
     this.#scales = new Float64Array(numberCount).fill(-1);
     this.hasSignedZero = fields.some(({ shape }) => !shape.scale && !shape.values && !shape.unit);
@@ -47,10 +51,10 @@ export class RowCodes {
 
   /** Returns false if the numbers do not fit their types. */
   quantize(numbers: Float64Array, codes: Float64Array, to: number): boolean {
-    const scales = this.#scales, narrow = this.#narrow;
+    const scales = this.#scales, narrow = this.#narrow, rounder = ROUNDER;
     let isDone = true;
     for (let i = 0, end = this.#scaledEnd; i < end; i++) {
-      const scale = scales[i], number = numbers[i], code = scale > 0 ? number * scale + ROUNDER - ROUNDER : number;
+      const scale = scales[i], number = numbers[i], code = scale > 0 ? number * scale + rounder - rounder : number;
       if ((codes[to + i | 0] = code | 0) !== code && scale >= 0) isDone = false;
     }
     for (let i = 0; i < narrow.length && isDone; i++) {
@@ -65,6 +69,7 @@ export class RowCodes {
     return true;
   }
 
+  /** The reverse. */
   dequantize(codes: Float64Array, from: number, numbers: Float64Array): void {
     const scales = this.#scales, kernels = this.#unscaled;
     for (let i = 0, end = this.#scaledEnd; i < end; i++) {
