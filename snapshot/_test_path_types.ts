@@ -4,6 +4,7 @@ import { fromColumns, intoColumns } from "./ecs.ts";
 import { SnapshotEvents } from "./events.ts";
 import { Interpolator } from "./interpolation.ts";
 import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
+import type { PathOf } from "./paths.ts";
 
 type Same<A, B> = (<X>() => X extends A ? 1 : 2) extends <X>() => X extends B ? 1 : 2 ? true : false;
 const is =
@@ -109,4 +110,10 @@ export function inUnknownTypes(type: t.AnyType): void {
   const receiver = new SnapshotReceiver(type);
   new SnapshotEvents(receiver).onChange("any.path", (value, previous) => value.x + previous.x);
   intoColumns(receiver, "units", { x: [] }, { allocate: (id) => id });
+}
+
+export function inOlderLibraries(): void {
+  // Before ES2025 added methods to sets, a Map had all that a ReadonlySet has.
+  type SetLikeMap = Map<number, Player> & Omit<ReadonlySet<unknown>, keyof Map<number, Player>>;
+  is<"players.hand">()("players.hand" as Extract<PathOf<{ players: SetLikeMap }>, "players.hand">);
 }

@@ -21,7 +21,8 @@ export type FieldsOf<T, Path extends string = "", Owner = T, Key = undefined, Tr
 /** The fields of {@link FieldsOf} that lie inside a value. Where the value may lack one, it may be undefined. */
 export type FieldsInside<T, Path extends string, Owner, Key, Trail extends unknown[], Whole = T> = "8" extends
   keyof Trail ? never
-  : T extends ArrayBufferView | ReadonlySet<unknown> | Date | ((...args: never[]) => unknown) ? never
+  // Not ReadonlySet: before ES2025, a Map is one too.
+  : T extends ArrayBufferView | Set<unknown> | Date | ((...args: never[]) => unknown) ? never
   : [MemberOf<T>] extends [never] ? T extends object ? {
         [K in keyof T & string]: K extends (T extends readonly unknown[] ? `${number}` : string)
           ? T[K] extends (...args: never[]) => unknown ? never
