@@ -18,6 +18,8 @@ const ITEM_UNKNOWN = OTHER + 10, STEADY_ACTION = OTHER + 11, ACTIVE_ACTION = OTH
 
 /** Statistics that have seen fewer packets than this are too poor to code a large one with. */
 const YOUNG = 2;
+/** Until this many packets, entities that rest from the start are in contexts that no packet has taught. */
+const SETTLED = 4;
 /** The activity of an entity that was in each of the last three packets. */
 const STEADY = 7;
 /** After how many novel symbols a packet first learns from itself. With older statistics it waits four times as long. */
@@ -155,7 +157,7 @@ export class Body<C extends Coder = Coder> {
       }
     }
     // Not on the way, as a packet may be given up at any symbol.
-    if (hasIdle) retain(active, (track) => !!(track.history = mirror.activityOf(track) && track.history));
+    if (hasIdle) dropIdle(mirror, active);
   }
 
   /** The others are named by how far each is from the one before. */
@@ -172,7 +174,7 @@ export class Body<C extends Coder = Coder> {
   }
 
   #mention(track: Track, action: number): void {
-    if (this.#isYoung) this.#noteNovel(2);
+    if (this.#isYoung || action === SKIP && this.mirror.commits < SETTLED) this.#noteNovel(2);
     if (action === UPDATE) this.#add(track);
     else if (action === REMOVE) this.#removed.push(track);
     else if (action) reject();
@@ -228,7 +230,7 @@ export class Body<C extends Coder = Coder> {
 
   #rows(start: number, end: number, firstRow: number): void {
     const { mirror, changes } = this, predictor = mirror.predictorOf(changes.tracks[start].layout);
-    predictor.code(this.coder, { mirror, predictor, changes, start, end, firstRow });
+    predictor.code(this.coder, predictor.runOf(mirror, changes, start, end, firstRow));
   }
 
   #blobs({ layout }: Track, at: number, old: Blobs): Blobs {
@@ -260,6 +262,11 @@ export class Body<C extends Coder = Coder> {
     if (keyType && keyType.snap(key) !== key) reject();
     return new Track(key, childLayout(branch, key) ?? reject(), group);
   }
+}
+
+/** Apart from its caller, which would otherwise allocate this closure's scope for every group. */
+function dropIdle(mirror: Mirror, active: Track[]): void {
+  retain(active, (track) => !!(track.history = mirror.activityOf(track) && track.history));
 }
 
 function isDueUnknown({ row, due }: Track): boolean {

@@ -4,7 +4,7 @@ import { reject, REJECTED } from "./_coder.ts";
 import { Entity, Family } from "./_entity.ts";
 import { type Blobs, Frame } from "./_frame.ts";
 import { type Branch, childLayout, CHUNK, type Layout, type Schema } from "./_layout.ts";
-import { continues, countLeft } from "./_list_match.ts";
+import { countJoined, countLeft } from "./_list_match.ts";
 import { RowSource } from "./_row_source.ts";
 import { Store } from "./_store.ts";
 
@@ -215,8 +215,7 @@ export class Capture {
   #visitList(family: Family, list: unknown): boolean {
     if (!Array.isArray(list) || list.length > family.branch.maxLength) return reject();
     const { members } = family, layout = family.branch.layouts[0];
-    const growth = list.length - members.length;
-    const front = growth > 0 && members.length && continues(members, 0, list, growth) ? growth : 0;
+    const front = countJoined(members, list);
     let added: Entity[] | undefined;
     let changed = false, next = 0, searches = FUTILE_SEARCHES;
     let key = (members[0]?.key as number ?? 0) - front - 1;

@@ -106,7 +106,7 @@ export class Display {
     }
     if (this.bare[layout.id] === true) return;
     this.#write(node, layout.numbers, blobs);
-    if (shelf.branch.kind !== "map") shelf.isStale = true;
+    if (shelf.branch.kind !== "map") shelf.isStale ||= !patch(shelf, node);
     else if (shelf.value instanceof Map) shelf.value.set(key, node.value);
     else setKey(thawed(shelf), key as string, node.value);
   }
@@ -217,6 +217,14 @@ function copiesOf({ layout, blobs: old, copies }: Node, blobs: Blobs): Blobs {
   return blobs.map((value, i) =>
     typeof value !== "object" ? value : value === old[i] ? copies[i] : layout.blobs[i].type.snap(value)
   );
+}
+
+/** Writes an inner chunk straight into its typed array, so that a change costs no more in a long one. */
+function patch({ branch, sorted, value: array }: Shelf, { key, value }: Node): boolean {
+  const from = key as number * CHUNK;
+  if (branch.kind !== "typedArray" || !sorted || key as number + 1 >= sorted.length || !array.length) return false;
+  for (let i = 0; i < CHUNK; i++) array[from + i] = (value as number[])[i];
+  return true;
 }
 
 function fillTypedArray(shelf: Shelf, chunks: Node[]): void {

@@ -90,7 +90,7 @@ export class Mirror {
     const { commits, completeAt, completeTick } = this;
     const predictor = this.predictorOf(layout), hasBlobs = layout.blobs.length > 0;
     for (let i = start; i < end; i++) if (tracks[i].row < 0) tracks[i] = resolve(tracks[i]);
-    if (layout.width) predictor.learn({ mirror: this, predictor, changes, start, end, firstRow: 0 });
+    if (layout.width) predictor.learn(predictor.runOf(this, changes, start, end, 0));
     for (let i = start; i < end; i++) {
       const track = tracks[i], age = commits - track.heardAt;
       if (track.row < 0) {

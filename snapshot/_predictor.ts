@@ -1,9 +1,11 @@
 import { RowPool, withRoom } from "./_arrays.ts";
 import { type Coder, reject } from "./_coder.ts";
 import type { Layout } from "./_layout.ts";
+import type { Mirror } from "./_mirror.ts";
 import { Partners } from "./_partners.ts";
 import { isFar, learnRun, missesOf, ROLES, type Run, STATES } from "./_rows.ts";
 import { CONTEXTS, OTHER } from "./_statistics.ts";
+import type { Changes } from "./_track.ts";
 
 const { ERRORS, UNBORN, NEWBORN } = STATES;
 
@@ -33,6 +35,7 @@ export class Predictor {
   /** The number of the packet in which the template was last filled. */
   templatePacket = -1;
   readonly #spare: number;
+  #run: Run | undefined;
 
   constructor(layout: Layout) {
     this.layout = layout;
@@ -52,6 +55,16 @@ export class Predictor {
     this.partners = new Partners(traits, width);
     this.#spare = this.#take(0);
     this.template = this.#take(UNBORN);
+  }
+
+  /** The same object each time, as an entity in a nested branch is a run of its own. */
+  runOf(mirror: Mirror, changes: Changes, start: number, end: number, firstRow: number): Run {
+    const run = this.#run ??= { mirror, predictor: this, changes, start, end, firstRow };
+    run.changes = changes;
+    run.start = start;
+    run.end = end;
+    run.firstRow = firstRow;
+    return run;
   }
 
   /** Writes or reads a run's rows. It uses the run up. */

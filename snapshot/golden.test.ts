@@ -87,7 +87,7 @@ const LONG_RUNS = {
   "learning on an ordered link": [[{ ordered: true }, 700, 12], "42be86c73c69cacf"],
   "learning on a lossy link": [[{}, 700, 12], "ae638322478e4451"],
   "a handover": [[{ ordered: true }, 80, 12, 50], "f5b8667ddbed4fc5"],
-  "partial packets": [[{ maxBytes: 400 }, 60, 200], "d0b2bb8fe306b810"],
+  "partial packets": [[{ maxBytes: 400 }, 60, 200], "9e9c858968e825c8"],
   "itemized packets": [[{ maxBytes: 80 }, 60, 30], "61b742d88ecca7db"],
 };
 

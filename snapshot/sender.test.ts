@@ -320,3 +320,48 @@ test("something that is no type is refused when the sender is made", () => {
     assert.throws(() => new SnapshotSender(type), TypeError);
   }
 });
+
+test("an edit at the ends of a long list, or a large removal, does not resend the rest", () => {
+  const edits = [
+    (list, make) => (list.unshift(make()), list.pop()),
+    (list, make) => (list.unshift(make(), make(), make()), list.pop()),
+    (list) => list.unshift(list.pop()),
+    (list, make) => (list.splice(0, 200), list.push(make())),
+    (list) => list.splice(500, 200),
+  ];
+  let count = 0;
+  const number = () => Math.imul(++count, count * 2654435761) >>> 8;
+  for (const [type, make] of [[t.int(), number], [t.object({ n: t.int() }), () => ({ n: number() })]]) {
+    for (const edit of edits) {
+      const { send, receiver } = pair(t.array(type)), list = range(2000).map(make);
+      const whole = send(list).length;
+      for (let tick = 0; tick < 3; tick++) {
+        edit(list, make);
+        assert.ok(send(list).length < whole / 10, String(edit));
+        assert.deepEqual(receiver.state, list);
+      }
+    }
+  }
+});
+
+test("entities that rest from the start cost little in the packets after it", () => {
+  const { send } = pair(t.array(t.int())), list = range(10_000);
+  send(list);
+  for (let tick = 0; tick < 6; tick++) {
+    list[tick]++;
+    assert.ok(send(list).length < 100);
+  }
+});
+
+test("a change in a long typed array writes only its chunk", () => {
+  const { send, receiver } = pair(t.typedArray(Uint8Array)), tiles = new Uint8Array(1000);
+  send(tiles);
+  receiver.state[500] = 7;
+  tiles[20] = 1;
+  send(tiles);
+  assert.deepEqual([receiver.state[20], receiver.state[500]], [1, 7]);
+});
+
+test("connect() refuses an option that it does not know", () => {
+  assert.throws(() => new SnapshotSender(World).connect({ veiw: {} }), /option "veiw"/);
+});

@@ -84,7 +84,11 @@ export class SnapshotSender<T> {
   }
 
   /** Opens a connection. By default it tolerates loss, and needs the receiver's acks to send less than everything. */
-  connect({ ordered, maxBytes, view, onOversized }: ConnectOptions<T> = {}): Connection {
+  connect({ ordered, maxBytes, view, onOversized, ...others }: ConnectOptions<T> = {}): Connection {
+    // A misspelt view must not show everything.
+    for (const name of Object.keys(others)) {
+      throw new TypeError(`Cannot connect with the option "${name}": expected ordered, maxBytes, view or onOversized`);
+    }
     const source = this.#source, { schema } = source.origin, lenses = this.#lenses;
     if (maxBytes !== undefined && !(Number.isInteger(maxBytes) && maxBytes >= MIN_BUDGET && maxBytes <= 2 ** 30)) {
       throw new RangeError(`Cannot connect with maxBytes ${maxBytes}: expected an integer from ${MIN_BUDGET} to 2^30`);
