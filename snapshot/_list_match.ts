@@ -1,11 +1,14 @@
 import type { Entity } from "./_entity.ts";
+import { isSecret, type Layout } from "./_layout.ts";
 
 /** How many elements may come or go at one place, beyond the change in length, without the rest being sent again. */
 const LOOKAHEAD = 64;
 
 /** Whether the list from `index` on looks like the old elements from `member` on. */
 function continues(members: Entity[], member: number, list: unknown[], index: number): boolean {
-  if (typeof list[index] === "object" && list[index]) return members[member].source === list[index];
+  if (typeof list[index] === "object" && list[index]) {
+    return members[member].source === list[index] && !mayBeSecret(members[member].layout);
+  }
   // Equal primitives may be chance, so it takes a run of them. With branches they may be secret, and must not count.
   if (members[member].layout.branches.length) return false;
   const length = Math.min(members.length - member, list.length - index);
@@ -36,4 +39,11 @@ export function countLeft(members: Entity[], next: number, list: unknown[], inde
     if (continues(members, member, list, index)) return member - next;
   }
   return 0;
+}
+
+/** Whether an element as a whole may be hidden. To follow it by identity would tell how a hidden deck was shuffled. */
+function mayBeSecret({ id, branches: [branch] }: Layout): boolean {
+  if (!branch || branch.path.length || branch.kind !== "choice" && branch.kind !== "box") return false;
+  // A layout that is not a later one is a recursion.
+  return isSecret(branch) || branch.layouts.some((layout) => layout.id > id && mayBeSecret(layout));
 }

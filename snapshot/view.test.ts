@@ -145,6 +145,42 @@ test("a secret has no effect on the bytes in any container", () => {
   for (const [type, hold] of containers) assertSameBytes(type, undefined, (tick, game) => hold(game * tick));
 });
 
+test("a secret inside a value that travels whole is refused or hidden, and never sent", () => {
+  const Secret = t.secret(t.int()), Holder = t.object({ secret: Secret });
+  class Card {
+    static [t.PACKER] = Holder;
+    constructor(secret) {
+      this.secret = secret;
+    }
+  }
+  const containers = [
+    [() => t.set(Secret), (secret) => new Set([secret])],
+    [() => t.set(Holder), (secret) => new Set([{ secret }])],
+    [() => t.map(Secret, t.int()), (secret) => new Map([[secret, 1]])],
+    [() => t.map(Holder, t.int()), (secret) => new Map([[{ secret }, 1]])],
+    [() => t.map(t.tuple([t.int()]), Secret), (secret) => new Map([[[1], secret]])],
+    [() => t.map(t.bool(), Secret), (secret) => new Map([[true, secret]])],
+    [() => t.auto({ card: new Card(1) }), (secret) => ({ card: new Card(secret) })],
+    [() => t.custom(Holder), (secret) => ({ secret })],
+  ];
+  for (const [define, hold] of containers) {
+    try {
+      new SnapshotSender(define());
+    } catch (error) {
+      assert.match(error.message, /secret/);
+      continue;
+    }
+    assertSameBytes(define(), undefined, (tick, game) => hold(game * tick));
+  }
+});
+
+test("the order of hidden objects in a list has no effect on the bytes", () => {
+  const Card = t.secret(t.object({ rank: t.int() })), deck = [1, 2, 3, 4, 5, 6].map((rank) => ({ rank }));
+  for (const element of [Card, t.nullable(Card), t.lazy(() => Card)]) {
+    assertSameBytes(t.array(element), undefined, (tick, game) => deck.map((_, i) => deck[(i + tick * game) % 6]));
+  }
+});
+
 test("a rule inside a lazy type applies at every depth below it, and to no other use of the type", () => {
   const Next = t.optional(t.lazy(() => Node)), Node = t.object({ n: t.secret(t.int()), left: Next, right: Next });
   const { send, receiver } = pair(Node, { view: { "left.n": { reveal: () => true } } });
