@@ -18,7 +18,7 @@ export class BitWriter {
   #growing = true;
   // A view costs more than a small packet does, so a writer gets one only when it grows, is reset or has a buffer.
   #view: DataView | undefined;
-  /** Before this position, the view has room for the five bytes that a write can touch. */
+  /** Before this position, the view has room for the bytes that a write can touch. */
   #viewEnd = 0;
 
   /**
@@ -47,17 +47,16 @@ export class BitWriter {
   /** Writes an unsigned integer in `count` bits, 0 to 32. */
   writeBits(value: number, count: number): void {
     const position = this.#position;
-    // One quick test passes the usual case. The long way judges the rest.
+    // One quick test passes the usual case, which touches four bytes at most. The long way judges the rest.
     if (
-      typeof value !== "number" || value >>> 0 !== value || (count & 63) !== count || count > 32 ||
-      Math.clz32(value) + count < 32 || position >= this.#viewEnd
-    ) return this.#writeBytewise(value, count);
+      typeof value !== "number" || (count & 31) !== count || count > 25 || (value & ~(-1 << count)) !== value ||
+      position >= this.#viewEnd
+    ) return this.#writeChecked(value, count);
     const view = this.#view!;
     const at = position >> 3;
     const used = position & 7;
     view.setInt32(at, view.getUint8(at) & ~(-1 << used) | value << used, true);
-    if (count > 24) view.setUint8(at + 4, value >>> 1 >> 31 - used);
-    this.#position = position + count;
+    this.#position = position + count | 0;
   }
 
   /** Writes one bit. */
@@ -207,9 +206,13 @@ export class BitWriter {
     this.#bytes = bytes;
   }
 
-  #writeBytewise(value: number, count: number): void {
+  #writeChecked(value: number, count: number): void {
     checkCount(count);
     checkInteger(value, 0, count && -1 >>> 32 - count);
+    if (this.#position + 16 < this.#viewEnd && count > 25) {
+      this.writeBits(value & 0xffff, 16);
+      return this.writeBits(value >>> 16, count - 16);
+    }
     const bytes = this.#reserve(count);
     const used = this.#position & 7;
     let at = this.#position >> 3;
