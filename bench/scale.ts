@@ -12,7 +12,7 @@ export function print(): void {
       for (const [ordered, connections] of [[true, 1], [true, 200], [false, 1], [false, 200]] as const) {
         const mirrored = entities * (ordered ? 1 : connections);
         if (mirrored > MAX_MIRRORED || !i && connections > 1) continue;
-        const ticks = Math.max(30, Math.min(400, 2 * Math.round(2e6 / mirrored)));
+        const ticks = Math.max(mirrored > 200_000 ? 30 : 100, Math.min(400, 2 * Math.round(2e6 / mirrored)));
         const room = measureRoom({
           entities,
           moving,

@@ -8,8 +8,8 @@ interface Keyed {
 /** The same array if it has room for `length` numbers, and otherwise a larger copy. */
 export function withRoom<A extends Float64Array | Int32Array | Uint16Array | Uint8Array>(array: A, length: number): A {
   if (length <= array.length) return array;
-  // A quarter more, not twice as much: a server holds several of these arrays for each connection.
-  const larger = new (array.constructor as new (length: number) => A)(length + (length >> 2));
+  // An eighth more, not twice as much: a server holds several of these arrays for each connection.
+  const larger = new (array.constructor as new (length: number) => A)(length + (length >> 3));
   larger.set(array);
   return larger;
 }

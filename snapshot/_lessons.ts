@@ -4,7 +4,7 @@ import type { Mirror } from "./_mirror.ts";
 import type { Changes } from "./_track.ts";
 
 /** A packet with more symbols teaches a sample of them, which bounds the time and memory that it takes. */
-const MAX_LESSONS = 768;
+const MAX_LESSONS = 512;
 /** After each so many commits one more symbol is skipped for each that is learned, up to a limit. */
 const THINNING = 600, MAX_THINNING = 2;
 

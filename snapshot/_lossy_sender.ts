@@ -9,8 +9,11 @@ const MAX_STALLS = 30;
 /** A removal is repeated until it is acknowledged. After a silence of so many packets, a backlog of them is dropped. */
 const LONG_SILENCE = 2048, MAX_REMOVALS = 1024;
 
+/** Fewer packets are kept if they hold many entities, so that a long round trip cannot double a link's memory. */
+const LARGE_PACKET = 512, LARGE_WINDOW = 7;
+
 /** Enough for acks that come every few ticks. */
-const MAX_SPARE = 4;
+const MAX_SPARE = 3;
 
 /**
  * The sending end of a link that loses packets. An ack tells which packets the receiver kept, and those are committed
@@ -49,7 +52,8 @@ export class LossySender {
     if (++this.#silence % LONG_SILENCE === 0 && removalsIn(this.#stream.mirror.root) > MAX_REMOVALS) this.#forget();
     const stream = this.#stream, changes = this.#spare.pop() ?? new Changes();
     const slot = 1 << (stream.seq + 1) % WINDOW;
-    changes.isKept = !(this.#usedSlots & slot);
+    const isCrowded = this.#pending.length >= LARGE_WINDOW && this.#pending.at(-1)!.count > LARGE_PACKET;
+    changes.isKept = !(this.#usedSlots & slot) && !isCrowded;
     const packet = stream.next(changes, this.#generation);
     changes.hash = seal(packet, stream.mirror.commits ? this.#baselineId : 0);
     if (changes.isKept) {
