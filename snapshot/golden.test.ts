@@ -84,10 +84,10 @@ test("stored packets are read, from the middle of a dirty buffer", () => {
 });
 
 const LONG_RUNS = {
-  "learning on an ordered link": [[{ ordered: true }, 700, 12], "42be86c73c69cacf"],
-  "learning on a lossy link": [[{}, 700, 12], "ae638322478e4451"],
-  "a handover": [[{ ordered: true }, 80, 12, 50], "f5b8667ddbed4fc5"],
-  "partial packets": [[{ maxBytes: 400 }, 60, 200], "9e9c858968e825c8"],
+  "learning on an ordered link": [[{ ordered: true }, 700, 12], "036837697fffa6d9"],
+  "learning on a lossy link": [[{}, 700, 12], "dbe5ad8c85f1752f"],
+  "a handover": [[{ ordered: true }, 80, 12, 50], "80866c2984db5505"],
+  "partial packets": [[{ maxBytes: 400 }, 60, 200], "f9681be7c124b599"],
   "itemized packets": [[{ maxBytes: 80 }, 60, 30], "61b742d88ecca7db"],
 };
 
