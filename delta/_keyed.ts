@@ -32,14 +32,21 @@ export function keyedCodec<T>(
   // Sorted numbers are near each other, so each is a difference from the one before.
   const chained = key.sortable && key.numeric;
   const hasChanges = !isConstant(element);
+  let last: Ordering | undefined;
 
   /** The keys are most often those of the baseline, `like`, which are sorted already. */
   function entriesOf(value: T, context: Context, like?: Ordering): Entries & Ordering {
     if (!collection.is(value)) refuse(value, collection.name);
     const held = collection.keys(value), values = collection.values(value);
     checkLength(held.length, maxLength);
-    const { ids, keys, order } = like && sameItems(like.held, held) ? like : sortKeys(key, held, context);
+    const { ids, keys, order } = like && sameItems(like.held, held) ? like : orderOf(held, context);
     return { held, ids, keys, order, values: order ? order.map((i) => values[i]) : values };
+  }
+
+  /** Most collections have the string keys that the last one had, and sorting those takes most of a delta's time. */
+  function orderOf(held: unknown[], context: Context): Ordering {
+    if (!key.sortable || key.numeric) return sortKeys(key, held, context);
+    return last && sameItems(last.held, held) ? last : last = sortKeys(key, held, context);
   }
 
   function writeEntries(writer: BitWriter, { keys, values }: Omit<Entries, "ids">, context: Context): void {
