@@ -95,18 +95,15 @@ export class Plan {
 
   /** Walks a group's tracks beside the visible entities. Both are sorted by key. */
   #followAll(group: Group, entities: Entity[], count: number, priorities: number[] = NO_BRANCHES): boolean {
-    const all = tracksOf(group),
-      { quiet, due, branch } = group,
-      isRanked = this.apart[branch.column] === true,
-      seq = this.#seq;
-    const plannedAt = this.#holdsWatched[branch.column] ? -1 : this.#plannedAt;
+    const all = tracksOf(group), { quiet, due, branch } = group, isRanked = this.apart[branch.column] === true;
+    const seq = this.#seq, plannedAt = this.#plannedAt, isWatched = this.#holdsWatched[branch.column] === true;
     let added: Track[] | undefined;
     let changed = false, next = 0, kept = 0, dueCount = 0;
     for (let i = 0; i < count || next < all.length;) {
       // The usual case: the same entities as before, which are quiet or have no branches.
       for (; i < count && next < quiet.length; i++, next++, kept++) {
         const entity = entities[i];
-        if (quiet[next] !== entity || entity.treeAt > plannedAt) {
+        if (isWatched || quiet[next] !== entity || entity.treeAt > plannedAt) {
           const track = all[next];
           if (track.source !== entity || track.groups !== NO_BRANCHES) break;
           if (entity.ownAt > plannedAt) track.changedAt = seq, changed = true;

@@ -258,3 +258,16 @@ test("a rule may be an instance of the game's own class", () => {
   send(worldAt(0));
   assert.deepEqual(idsOf(receiver), [1]);
 });
+
+test("a resting variant is not resent because another variant of its union has a rule", () => {
+  const Thing = t.union("kind", { rock: t.object({ x: t.int() }), chest: t.object({ loot: t.secret(t.int()) }) });
+  const Things = t.object({ things: t.map(t.int(), Thing) });
+  const state = { things: new Map(range(200).map((id) => [id, { kind: "rock", x: id }])) };
+  const sizes = (view) => {
+    const { send, receiver } = pair(Things, { ordered: true, view });
+    const lengths = range(8).map(() => send(state).length);
+    assert.deepEqual(receiver.state, state);
+    return lengths;
+  };
+  assert.deepEqual(sizes({ "things.loot": { reveal: () => true } }), sizes(undefined));
+});
