@@ -1,6 +1,6 @@
 import { mix } from "./_envelope.ts";
 
-export const ACK_LENGTH = 8;
+const ACK_LENGTH = 8;
 export const ACK_ID_MASK = 0xfff;
 
 /** What a receiver on a lossy link has. */
