@@ -1,6 +1,6 @@
 import { BitReader, BitWriter } from "@tickpack/bitstream";
-import { messageOf } from "./_errors.ts";
-import type { Type } from "./_shape.ts";
+import { messageOf } from "./_core/errors.ts";
+import type { Type } from "./_core/shape.ts";
 
 /** Bits after the value, so that a read that goes too far is measured instead of running out. */
 const TRAILER_BYTES = 256;

@@ -1,7 +1,7 @@
 import { BitReader, type ByteSource, type DeltaPacker } from "@tickpack/bitstream";
-import type { Codec } from "./_codec.ts";
-import { withScratch } from "./_scratch.ts";
-import { fillInto } from "./_type.ts";
+import type { Codec } from "./_core/codec.ts";
+import { withScratch } from "./_core/scratch.ts";
+import { fillInto } from "./_core/type.ts";
 
 /**
  * The bytes that turn `old` into `value`. Throws `PackError` if the value does not fit the type.

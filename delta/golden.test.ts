@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { BitReader } from "@tickpack/bitstream";
-import { bytesOf, hex, packed } from "./_test_trip.ts";
+import { bytesOf, hex, packed } from "./_testing/trip.ts";
 import * as t from "./mod.ts";
 
 // Type, old value, new value, the new value whole, the delta, the fingerprint.

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { BitReader } from "@tickpack/bitstream";
-import { writeCount } from "./_count.ts";
-import { assertRefused, bytesOf, packed, send } from "./_test_trip.ts";
+import { writeCount } from "./_core/count.ts";
+import { assertRefused, bytesOf, packed, send } from "./_testing/trip.ts";
 import * as t from "./mod.ts";
 
 const unpack = (type, bytes) => type.unpack(new BitReader(bytes));

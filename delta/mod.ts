@@ -17,33 +17,40 @@
  * @module
  */
 export { DecodeError, type DeltaPacker, type Packer } from "@tickpack/bitstream";
-export type { FloatOptions } from "./_grid.ts";
-export type { LengthOptions } from "./_limits.ts";
-export type { AnyType, Infer, Type } from "./_shape.ts";
-export { angle } from "./angle.ts";
-export { any, type DynamicOptions } from "./any.ts";
-export { array } from "./array.ts";
-export { auto, PACKER } from "./auto.ts";
-export { bigint, type BigintOptions } from "./bigint.ts";
-export { bytes } from "./bytes.ts";
+export type { FloatOptions } from "./_numbers/grid.ts";
+export type { LengthOptions } from "./_core/limits.ts";
+export type { AnyType, Infer, Type } from "./_core/shape.ts";
+export { angle } from "./types/angle.ts";
+export { any, type DynamicOptions } from "./types/any.ts";
+export { array } from "./types/array.ts";
+export { auto, PACKER } from "./types/auto.ts";
+export { bigint, type BigintOptions } from "./types/bigint.ts";
+export { bytes } from "./types/bytes.ts";
 export { checkType } from "./check.ts";
-export { custom, type CustomPacker, DECLINE, type Fallback } from "./custom.ts";
+export { custom, type CustomPacker, DECLINE, type Fallback } from "./types/custom.ts";
 export { decodeDelta, encodeDelta } from "./delta.ts";
-export { bool, enumeration as enum, type Primitive } from "./enum.ts";
-export { flags } from "./flags.ts";
-export { float } from "./float.ts";
-export { int, type IntOptions } from "./int.ts";
-export { type DepthOptions, lazy } from "./lazy.ts";
-export { float32, float64 } from "./lossless.ts";
-export { map } from "./map.ts";
-export { type Fields, type Flat, object, type ObjectOf, type ObjectOptions, type OptionalKeys } from "./object.ts";
-export { nullable, optional, type OptionalType, secret } from "./optional.ts";
-export { PackError } from "./pack_error.ts";
-export { record } from "./record.ts";
-export { set } from "./set.ts";
-export { train, withMaxSize, withModel } from "./settings.ts";
-export { string } from "./string.ts";
-export { tuple } from "./tuple.ts";
-export { type NumberArray, typedArray, type TypedArrayOptions } from "./typed_array.ts";
-export { literal, union, type UnionOf } from "./union.ts";
-export * from "./vector.ts";
+export { bool, enumeration as enum, type Primitive } from "./types/enum.ts";
+export { flags } from "./types/flags.ts";
+export { float } from "./types/float.ts";
+export { int, type IntOptions } from "./types/int.ts";
+export { type DepthOptions, lazy } from "./types/lazy.ts";
+export { float32, float64 } from "./types/lossless.ts";
+export { map } from "./types/map.ts";
+export {
+  type Fields,
+  type Flat,
+  object,
+  type ObjectOf,
+  type ObjectOptions,
+  type OptionalKeys,
+} from "./types/object.ts";
+export { nullable, optional, type OptionalType, secret } from "./types/optional.ts";
+export { PackError } from "./_core/pack_error.ts";
+export { record } from "./types/record.ts";
+export { set } from "./types/set.ts";
+export { train, withMaxSize, withModel } from "./types/settings.ts";
+export { string } from "./types/string.ts";
+export { tuple } from "./types/tuple.ts";
+export { type NumberArray, typedArray, type TypedArrayOptions } from "./types/typed_array.ts";
+export { literal, union, type UnionOf } from "./types/union.ts";
+export * from "./types/vector.ts";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { BitReader } from "@tickpack/bitstream";
-import { damage } from "./_test_fuzz.ts";
-import { randomType, seeded } from "./_test_random.ts";
-import { packed, sendWhole } from "./_test_trip.ts";
+import { damage } from "./_testing/fuzz.ts";
+import { randomType, seeded } from "./_testing/random.ts";
+import { packed, sendWhole } from "./_testing/trip.ts";
 import * as t from "./mod.ts";
 import { rowOf } from "./shape.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { branchPart, enumPart, numberPart, otherPart } from "./_access.ts";
-import { compileAccess } from "./_compile.ts";
+import { branchPart, enumPart, numberPart, otherPart } from "./_rows/access.ts";
+import { compileAccess } from "./_rows/compile.ts";
 import * as t from "./mod.ts";
 import { rowOf } from "./shape.ts";
 
@@ -20,17 +20,11 @@ test("rowOf() flattens nested structs and vectors", () => {
   assert.deepEqual(rowOf(t.string()).slots.map(({ path }) => path), [[]]);
 });
 
-test("only keys that are primitives of one kind make a map that is not opaque", () => {
-  const keys = [t.int(), t.string(), t.bigint(), t.enum(["a"]), t.enum(["a", 1]), t.bool(), t.float({ step: 1 })];
-  assert.deepEqual(keys.map((key) => t.map(key, t.int()).shape.kind === "map"), [
-    true,
-    true,
-    true,
-    true,
-    false,
-    false,
-    false,
-  ]);
+test("a map has plain keys if they are primitives of one kind", () => {
+  const plain = [t.int(), t.string(), t.bigint(), t.enum(["a"])],
+    other = [t.enum(["a", 1]), t.bool(), t.float({ step: 1 })];
+  assert.ok(plain.every((key) => t.map(key, t.int()).shape.hasPlainKeys));
+  assert.ok(!other.some((key) => t.map(key, t.int()).shape.hasPlainKeys));
 });
 
 test("generated access and plain access agree", () => {

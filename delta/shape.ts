@@ -1,21 +1,17 @@
 /**
- * The structure of types, for coders that are built on them.
- *
- * ```ts
- * import assert from "node:assert/strict";
- * import * as t from "@tickpack/delta";
- * import { rowOf } from "@tickpack/delta/shape";
- *
- * const row = rowOf(t.object({ position: t.vec2({ step: 0.1 }), alive: t.bool() }));
- * const numbers = new Float64Array(row.numberCount);
- * assert.ok(row.gather({ position: { x: 3, y: 4 }, alive: true }, numbers, []));
- * assert.deepEqual([...numbers], [3, 4, 1]);
- * ```
+ * The structure of types. It is for tickpack's own packages: it is no public API, and may change in any release.
  *
  * @module
  */
-export type { Access } from "./_access.ts";
-export { getKey, isPlainObject, type Keyed, setKey } from "./_keys.ts";
-export { type Row, rowOf, type Slot } from "./_row.ts";
-export { type NumericField, RowCodes } from "./_row_codes.ts";
-export type * from "./_shape.ts";
+export { alignHashes, matchCommon } from "./_collections/align.ts";
+export { editsBetween } from "./_collections/byte_edits.ts";
+export { commonEnds, type Splice } from "./_collections/splices.ts";
+export { asArray, isMap, isSet, isTypedArray } from "./_core/collections.ts";
+export { getKey, isPlainObject, type Keyed, setKey } from "./_core/keys.ts";
+export { DEFAULT_MAX_SIZE } from "./_core/limits.ts";
+export type * from "./_core/shape.ts";
+export type { Access } from "./_rows/access.ts";
+export { CodeRow, codeRowOf } from "./_rows/code_row.ts";
+export type { CodeAccess } from "./_rows/compile_codes.ts";
+export { type Row, rowOf, type Slot } from "./_rows/row.ts";
+export type { NumericField } from "./_rows/row_codes.ts";

@@ -1,5 +1,5 @@
 import { BitReader, DecodeError, toBytes } from "@tickpack/bitstream";
-import { crc32, int32At } from "./_crc32.ts";
+import { crc32, int32At } from "@tickpack/bitstream/crc32";
 import { packBaseline } from "./_encode.ts";
 import { CHECKSUM_BYTES, DELTA_MARK, type Format, type Version } from "./_format.ts";
 import { GuardRun, type Rule } from "./guard.ts";
@@ -40,7 +40,7 @@ export function decode(
   const versionAt = isDelta ? start + 1 : start;
   const version = format.versions[bytes[versionAt]];
   if (!version) return refusal("unknown-version", `Version ${bytes[versionAt]} is not defined`, versionAt * 8);
-  if (format.checksum && crc32(bytes, end) !== int32At(bytes, end)) {
+  if (format.checksum && crc32(bytes, 0, end) !== int32At(bytes, end)) {
     return refusal("bad-checksum", "The bytes do not match their checksum", end * 8);
   }
 
@@ -94,7 +94,7 @@ function matchBaseline(
   } catch (error) {
     return refusal("wrong-baseline", `The baseline is no value of version ${number}`, bitOffset, [], error);
   }
-  if (crc32(packed, packed.length) !== int32At(bytes, hashAt)) {
+  if (crc32(packed, 0, packed.length) !== int32At(bytes, hashAt)) {
     return refusal("wrong-baseline", "The delta is against another baseline: ask for a whole packet", bitOffset);
   }
   // An upgraded baseline can match too. What the old version lacks must not pass through unchanged parts.

@@ -1,5 +1,5 @@
 import { BitWriter, type ByteSource, type Packer } from "@tickpack/bitstream";
-import { crc32 } from "./_crc32.ts";
+import { crc32 } from "@tickpack/bitstream/crc32";
 import { CHECKSUM_BYTES, DELTA_MARK, type Format, listVersions } from "./_format.ts";
 
 export interface Options {
@@ -52,7 +52,7 @@ export function encode(format: Format, value: unknown, options: Options | undefi
     const packed = packBaseline(version.packer, baseline);
     writer.writeBits(DELTA_MARK, 8);
     writer.writeBits(number, 8);
-    writer.writeSigned(crc32(packed, packed.length), 32);
+    writer.writeSigned(crc32(packed, 0, packed.length), 32);
     version.deltaPacker.write(writer, baseline, value);
   }
   if (format.checksum) {
@@ -66,7 +66,7 @@ export function encode(format: Format, value: unknown, options: Options | undefi
   }
   if (format.checksum) {
     const end = bytes.length - CHECKSUM_BYTES;
-    const crc = crc32(bytes, end);
+    const crc = crc32(bytes, 0, end);
     for (let i = 0; i < CHECKSUM_BYTES; i++) bytes[end + i] = crc >> i * 8;
   }
   return bytes;

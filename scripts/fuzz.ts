@@ -5,9 +5,9 @@ import { BitReader, DecodeError } from "@tickpack/bitstream";
 import * as t from "@tickpack/delta";
 import * as huffman from "@tickpack/huffman";
 import { definePacket } from "@tickpack/packet";
-import { damage } from "../delta/_test_fuzz.ts";
-import { below, type Random, randomType, seeded } from "../delta/_test_random.ts";
-import { bytesOf, hex, packed } from "../delta/_test_trip.ts";
+import { damage } from "../delta/_testing/fuzz.ts";
+import { below, type Random, randomType, seeded } from "../delta/_testing/random.ts";
+import { bytesOf, hex, packed } from "../delta/_testing/trip.ts";
 
 const HEAP_MEGABYTES = 128;
 /** Typed arrays live outside the heap, so the whole process is watched as well. */

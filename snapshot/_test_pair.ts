@@ -1,5 +1,5 @@
 // A sender joined to a receiver, and random worlds played over awkward links.
-import { below, randomType, seeded } from "../delta/_test_random.ts";
+import { below, randomType, seeded } from "../delta/_testing/random.ts";
 import * as t from "@tickpack/delta";
 import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
 

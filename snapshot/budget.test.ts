@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { seeded } from "../delta/_test_random.ts";
+import { seeded } from "../delta/_testing/random.ts";
 import { CALM, Wire } from "./_test_network.ts";
 import { pair } from "./_test_pair.ts";
 import { LINKS, mapOf, noise, range } from "./_test_world.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { below, seeded } from "../delta/_test_random.ts";
+import { below, seeded } from "../delta/_testing/random.ts";
 import { pair } from "./_test_pair.ts";
 import { fromColumns, intoColumns } from "./ecs.ts";
 import { Interpolator } from "./interpolation.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { below, seeded } from "../delta/_test_random.ts";
+import { below, seeded } from "../delta/_testing/random.ts";
 import { CALM, Wire } from "./_test_network.ts";
 import { pair } from "./_test_pair.ts";
 import { assertShows, mapOf, noise, play, range, refusalOf, World, worldAt } from "./_test_world.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import process from "node:process";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { below, pick, randomType, seeded } from "../delta/_test_random.ts";
+import { below, pick, randomType, seeded } from "../delta/_testing/random.ts";
 import { CALM, randomWeather, Wire } from "./_test_network.ts";
 import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
 

@@ -1,0 +1,21 @@
+import { refuse } from "./errors.ts";
+import type { Type } from "./shape.ts";
+import { defineType } from "./type.ts";
+import { show } from "./pack_error.ts";
+
+/** A type of one value, which takes no bits. */
+export function constantType<T>(constant: T): Type<T> {
+  const snap = (value: T) => value === constant ? constant : refuse(value, show(constant));
+  const initial = () => constant;
+  return defineType<T>({
+    shape: { kind: "constant" },
+    describe: () => ["constant", typeof constant, constant],
+    initial,
+    pack: (_writer, value) => void snap(value),
+    unpack: initial,
+    diff: (_writer, _old, value) => snap(value) !== constant,
+    patch: initial,
+    equals: (_a, b) => snap(b) === constant,
+    snap,
+  });
+}

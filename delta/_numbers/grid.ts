@@ -1,0 +1,111 @@
+import {
+  fixed,
+  type FixedOptions,
+  type Quantizer,
+  range,
+  type RangeOptions,
+  type ScalarQuantizer,
+} from "@tickpack/quantize";
+import { SAFE_LANE } from "./coders.ts";
+import { refuseDefinition } from "../_core/errors.ts";
+import { isObject } from "../_core/keys.ts";
+import type { NumericDefinition } from "./numeric.ts";
+
+/** How real numbers are rounded: to a step, to a grid within a range, or by a quantizer of your own. */
+export type FloatOptions = FixedOptions | RangeOptions | {
+  /** Its codes are safe integers, from 0 to 2^bits - 1 if it states `bits`. */
+  readonly quantizer: Quantizer;
+};
+
+// Each kind of quantizer has kernels of its own. An engine inlines a call only where it always reaches the same code,
+// and a double that crosses a call is allocated.
+
+/** The definition of `count` numbers that are rounded alike. */
+export function gridOf(options: FloatOptions, count: number): NumericDefinition {
+  if (!isObject(options)) {
+    refuseDefinition(options, "options such as { step: 0.01 }; float32() and float64() need none");
+  }
+  if ("quantizer" in options) return customGrid(options.quantizer as Quantizer, count);
+  // Any option of a range asks for one, so that none of them is ignored.
+  const { min, max, bits, clamp } = options as RangeOptions;
+  if ((min ?? max ?? bits) !== undefined || clamp) return rangedGrid(options as RangeOptions, count);
+  return fixedGrid(options as FixedOptions, count);
+}
+
+function fixedGrid(options: FixedOptions, count: number): NumericDefinition {
+  const { step, minCode, maxCode, tryQuantize, dequantize } = fixed(options);
+  const scale = Math.round(1 / step);
+  return {
+    scale: 1 / scale === step && (options.scale ?? scale) === scale ? scale : undefined,
+    id: ["fixed", step],
+    expected: `a number within ±${dequantize(maxCode)}`,
+    bounds: [minCode, maxCode].map(dequantize),
+    lanes: Array(count).fill({ min: minCode, max: maxCode }),
+    motion: "linear",
+    quantize(numbers, from, codes, to) {
+      for (let i = 0; i < count; i++) if (Number.isNaN(codes[to + i] = tryQuantize(numbers[from + i]))) return false;
+      return true;
+    },
+    dequantize(codes, from, numbers, to) {
+      for (let i = 0; i < count; i++) numbers[to + i] = dequantize(codes[from + i]);
+    },
+  };
+}
+
+function rangedGrid(options: RangeOptions, count: number): NumericDefinition {
+  const { min, max, clamp } = options;
+  const { step, maxCode, tryQuantize: toCode, dequantize: fromCode } = range(options);
+  return {
+    id: ["range", min, max, step],
+    expected: clamp ? "a number" : `a number from ${min} to ${max} (clamp: true would clip it)`,
+    bounds: [min, max],
+    lanes: Array(count).fill({ min: 0, max: maxCode }),
+    motion: "linear",
+    quantize(numbers, from, codes, to) {
+      for (let i = 0; i < count; i++) if (Number.isNaN(codes[to + i] = toCode(numbers[from + i]))) return false;
+      return true;
+    },
+    dequantize(codes, from, numbers, to) {
+      for (let i = 0; i < count; i++) numbers[to + i] = fromCode(codes[from + i]);
+    },
+  };
+}
+
+function customGrid(quantizer: Quantizer & Partial<ScalarQuantizer>, count: number): NumericDefinition {
+  if (!quantizer?.quantize || !quantizer.dequantize) refuseDefinition(quantizer, "a quantizer");
+  const { bits, minCode, maxCode, maxError } = quantizer;
+  const min = minCode ?? (bits ? 0 : SAFE_LANE.min);
+  const max = maxCode ?? (bits && bits < 53 ? parseInt("1".repeat(bits), 2) : SAFE_LANE.max);
+  const plain = quantizer.dequantize(Math.min(Math.max(0, min), max));
+
+  /** NaN if there is none. */
+  function codeOf(value: () => number): number {
+    try {
+      const code = quantizer.quantize(value());
+      return Number.isInteger(code) && code >= min && code <= max ? code + 0 : NaN;
+    } catch {
+      return NaN;
+    }
+  }
+
+  return {
+    // Rounded, since a quantizer that uses Math.pow may differ between engines in its last bits.
+    id: ["quantizer", ...[maxError, plain, quantizer.dequantize(Math.min(Math.max(1, min), max))].map(Math.fround)],
+    expected: "a number that the quantizer has a code for",
+    bounds: [plain, plain],
+    lanes: Array(count).fill({ min, max }),
+    motion: "linear",
+    quantize(numbers, from, codes, to) {
+      for (let i = 0; i < count; i++) if (Number.isNaN(codes[to + i] = codeOf(() => numbers[from + i]))) return false;
+      return true;
+    },
+    dequantize(codes, from, numbers, to) {
+      // A forged code must not leave a value that is no good as the next baseline.
+      for (let i = 0; i < count; i++) {
+        if (Number.isNaN(codeOf(() => numbers[to + i] = quantizer.dequantize(codes[from + i])))) {
+          numbers[to + i] = plain;
+        }
+      }
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import type { Part } from "./access.ts";
+import { Generator } from "./compile.ts";
+import { type NumericField, ROUNDER } from "./row_codes.ts";
+
+/** Moves a value straight to and from its codes. */
+export interface CodeAccess {
+  /** The value's codes, which are `old` itself if none differs. Gives false if the value does not fit its type. */
+  quantize(value: unknown, old: number[], others: unknown[]): number[] | false;
+  /** The reverse. Fills `into` and its nested structs and vectors where they are objects, and otherwise creates them. */
+  dequantize(codes: number[], others: unknown[], into?: unknown): unknown;
+}
+
+/** The most numbers or codes of one field. */
+const FIELD_SIZE = 4;
+
+/**
+ * Generates property access together with quantizing, so that no number passes through memory on its way. Number i is
+ * the variable `ni`, and code i is `qi`. A field without a plain scale goes through its kernel.
+ */
+export function compileCodes(part: Part, fields: NumericField[]): CodeAccess | undefined {
+  const fieldOf = fields.flatMap((field) => numbersOf(field).map(() => field));
+  const lanes = fields.flatMap(lanesOf);
+
+  return Generator.run((code) => {
+    // A kernel's arrays are filled and emptied with none of the game's getters or setters in between.
+    const [numbers, codes] = [0, 1].map(() => code.constant(new Float64Array(FIELD_SIZE)));
+
+    function quantize(field: NumericField): string {
+      const { shape, at, lane } = field, { scale, whole, values } = shape;
+      if (values) return `const q${lane}=n${at};`;
+      if (!scale) {
+        return numbersOf(field).map((number, i) => `${numbers}[${i}]=n${number};`).join("") +
+          `if(!${code.constant(shape.quantize)}(${numbers},0,${codes},0))return false;` +
+          lanesOf(field).map((lane, i) => `const q${lane}=${codes}[${i}];`).join("");
+      }
+      return shape.lanes.map(({ min, max }, i) => {
+        const n = `n${at + i}`, q = `q${lane + i}`;
+        const rounded = whole ? `Math.floor(${n})+0` : `${n}*${scale}+${ROUNDER}-${ROUNDER}`;
+        return `const ${q}=${rounded};if(!(${q}>=${min}&&${q}<=${max}${whole ? `&&${q}===${n}` : ""}))return false;`;
+      }).join("");
+    }
+
+    function dequantize(field: NumericField): string {
+      return lanesOf(field).map((lane, i) => `${codes}[${i}]=n[${lane}],`).join("") +
+        `${code.constant(field.shape.dequantize)}(${codes},0,${numbers},0)`;
+    }
+
+    code.numbers = {
+      target: (at) => `n${at}`,
+      source(at) {
+        const field = fieldOf[at], { scale, values, parts } = field.shape, lane = field.lane + at - field.at;
+        if (values || scale) return values || scale === 1 ? `n[${lane}]` : `n[${lane}]/${scale}`;
+        return parts ? `n${at}` : `(${dequantize(field)},${numbers}[0])`;
+      },
+      prepare({ parts: [first] }) {
+        const field = first && !first.other && fieldOf[first.at!];
+        if (!field || !field.shape.parts || field.shape.scale) return "";
+        return `${dequantize(field)};` + numbersOf(field).map((at, i) => `const n${at}=${numbers}[${i}];`).join("");
+      },
+    };
+
+    const read = fieldOf.map((_, at) => `let n${at};`).join("") + code.gather(part) + fields.map(quantize).join("");
+    const same = lanes.map((lane) => `&&q${lane}===p[${lane}]`).join("");
+    // Fractions make it an array of doubles whatever the codes are, and loops are fast on one kind of array only.
+    const make = `const r=[${lanes.map(() => 0.5)}];${lanes.map((lane) => `r[${lane}]=q${lane};`).join("")}return r`;
+    return `{quantize(v,p,o){${read}if(true${same})return p;${make}},dequantize:${code.scatter(part)}}`;
+  });
+}
+
+function numbersOf({ shape, at }: NumericField): number[] {
+  return shape.parts?.map((_, i) => at + i) ?? [at];
+}
+
+function lanesOf({ shape, lane }: NumericField): number[] {
+  return shape.lanes.map((_, i) => lane + i);
+}

@@ -1,0 +1,182 @@
+import { builtins } from "./builtins.ts";
+import { choiceCodec } from "../_core/choice.ts";
+import { refuse, refuseAt, refuseDefinition } from "../_core/errors.ts";
+import { getKey, isObject, isPlainObject } from "../_core/keys.ts";
+import { DEFAULT_MAX_DEPTH } from "../_core/limits.ts";
+import { looseNumber } from "../_numbers/loose_number.ts";
+import type { AnyType, Type } from "../_core/shape.ts";
+import { structType } from "../_rows/struct.ts";
+import { defineType } from "../_core/type.ts";
+import { any, type DynamicOptions } from "./any.ts";
+import { array } from "./array.ts";
+import { bigint } from "./bigint.ts";
+import { custom } from "./custom.ts";
+import { bool } from "./enum.ts";
+import { float } from "./float.ts";
+import { numberKey } from "./lossless.ts";
+import { map } from "./map.ts";
+import { nullable, optional } from "./optional.ts";
+import { set } from "./set.ts";
+import { string } from "./string.ts";
+import { tuple } from "./tuple.ts";
+import { typedArray } from "./typed_array.ts";
+
+/** The static member under which a class holds its own type, or a packer as `custom` takes it, for {@link auto}. */
+export const PACKER: unique symbol = /* @__PURE__ */ Symbol.for("tickpack.packer");
+
+/** An array of numbers up to this length is likely a vector. */
+const VECTOR_LENGTH = 4;
+
+/**
+ * A type derived from a sample value. Both sides must derive it from the same sample. What the sample cannot tell gets
+ * the type `any`, and a key that it lacked is refused.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import * as t from "@tickpack/delta";
+ *
+ * const Player = t.auto({ name: "", x: 0, y: 0 }, { step: 0.01 });
+ * assert.deepEqual(Player.snap({ name: "Ada", x: 0.504, y: 7 }), { name: "Ada", x: 0.5, y: 7 });
+ * ```
+ */
+export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
+  const { step, maxDepth = DEFAULT_MAX_DEPTH } = options;
+  const dynamic = any(options);
+  const exact = step === undefined ? dynamic : any({ maxDepth });
+  const loose = looseNumber(step);
+  const rounded = step === undefined ? loose : float({ step });
+  const classes = builtins();
+  /** The keys that lead to the samples at hand. */
+  const path: string[] = [];
+
+  function refuseSample(value: unknown, expected: string): never {
+    refuseDefinition(value, path.length ? `${expected}, at ${path.join(".")}` : expected);
+  }
+
+  function isPlainData(sample: unknown): boolean {
+    try {
+      exact.snap(sample);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** The one type for all the samples that stand in the same place, such as the elements of a list. */
+  function derive(all: unknown[], depth: number): AnyType {
+    if (depth > maxDepth) refuseDefinition(depth, `a sample of at most ${maxDepth} levels that is not cyclic`);
+    const samples = [...new Set(all)].filter((sample) => sample !== undefined && sample !== null);
+    if (!samples.length) return dynamic;
+    const groups = new Map<unknown, unknown[]>();
+    for (const sample of samples) {
+      const kind = kindOf(sample);
+      if (!groups.has(kind)) groups.set(kind, []);
+      groups.get(kind)!.push(sample);
+    }
+    let type = groups.size > 1 ? deriveMixed(groups, depth) : deriveAlike(samples, depth + 1);
+    if (all.includes(null)) type = nullable(type);
+    return all.includes(undefined) ? optional(type) : type;
+  }
+
+  /** Each class keeps its own type, as do the lists and objects that hold one. The rest is dynamic. */
+  function deriveMixed(groups: Map<unknown, unknown[]>, depth: number): AnyType {
+    const instances = [...groups].filter(([kind, samples]) =>
+      typeof kind !== "string" || ownType(samples[0]) || !samples.every(isPlainData)
+    );
+    if (!instances.length) return dynamic;
+    const kinds = instances.map(([kind]) => kind);
+    const types = instances.map(([, samples]) => deriveAlike(samples, depth + 1));
+    return either([dynamic, ...types], (value) => kinds.indexOf(kindOf(value)) + 1);
+  }
+
+  function deriveAlike(samples: unknown[], depth: number): AnyType {
+    const [first] = samples;
+    if (typeof first === "number") return samples.every(Number.isInteger) ? loose : rounded;
+    if (typeof first === "string") return string();
+    if (typeof first === "boolean") return bool();
+    if (typeof first === "bigint") return bigint();
+    if (!isObject(first)) refuseSample(first, "a sample of data, without functions or symbols");
+    const own = ownType(first);
+    if (own) return own;
+    const collection = deriveCollection(samples, depth);
+    if (collection && samples.some(hasExtraKeys)) {
+      refuseSample(first, "a collection without properties of its own, or a class with a static [PACKER]");
+    }
+    return collection ?? deriveObject(samples as object[], depth);
+  }
+
+  function deriveCollection(samples: unknown[], depth: number): AnyType | undefined {
+    const [first] = samples;
+    const inside = (part: (sample: never) => Iterable<unknown>) =>
+      derive(samples.flatMap((sample) => [...part(sample as never)]), depth);
+    if (Array.isArray(first)) {
+      const element = inside((list: unknown[]) => list);
+      const { length } = first;
+      const list = array(element);
+      const isVector = (value: unknown) => Array.isArray(value) && value.length === length;
+      if (element.shape.kind !== "numeric" || length > VECTOR_LENGTH || !samples.every(isVector)) return list;
+      return either([tuple(Array(length).fill(element)), list], (value) => isVector(value) ? 0 : 1);
+    }
+    if (first instanceof Set || first instanceof Map) {
+      let key = inside((collection: typeof first) => collection.keys());
+      if ((key === loose || key === rounded) && !samples.some((each) => (each as typeof first).has(NaN))) {
+        key = numberKey();
+      }
+      return first instanceof Set ? set(key) : map(key, inside((map: typeof first) => map.values()));
+    }
+    if (step !== undefined && first instanceof Float32Array) return typedArray(Float32Array, { element: rounded });
+    if (step !== undefined && first instanceof Float64Array) return typedArray(Float64Array, { element: rounded });
+    return classes.find(([of]) => first instanceof of)?.[1]();
+  }
+
+  function deriveObject(samples: object[], depth: number): AnyType {
+    const [first] = samples;
+    const known = new Set(samples.flatMap(Object.keys));
+    const keys = [...known].sort();
+    if (!keys.length && isPlainObject(first)) return dynamic;
+    if (!keys.length) {
+      refuseSample(first, "an instance with properties of its own, or a class with a static [PACKER]");
+    }
+    const types = keys.map((key) => {
+      path.push(key);
+      const type = derive(samples.map((sample) => getKey(sample, key)), depth);
+      path.pop();
+      return type === dynamic && !samples.every((sample) => Object.hasOwn(sample, key)) ? optional(type) : type;
+    });
+    const prototype = Object.getPrototypeOf(first);
+    const create = isPlainObject(first) ? undefined : () => Object.create(prototype);
+    const stranger = (value: object) => {
+      for (const key in value) if (!known.has(key) && Object.hasOwn(value, key)) return key;
+    };
+    const isAlike = (value: object) => isPlainObject(value) || Object.getPrototypeOf(value) === prototype;
+    const accepts = (value: object) => isAlike(value) && stranger(value) === undefined;
+    return structType({ kind: "struct", keys, types, create, accepts }, false, (value) => {
+      if (!isAlike(value)) refuse(value, "a plain object, or one of the sample's class");
+      const key = stranger(value)!;
+      refuseAt(key, getKey(value, key), "no such key, as the sample had none", "Add it to the sample");
+    });
+  }
+
+  return derive([sample], 0);
+}
+
+/** Samples of one kind get one type: a primitive's name, a built-in container's, or the prototype of an instance. */
+function kindOf(value: unknown): unknown {
+  if (!isObject(value)) return typeof value;
+  if (Array.isArray(value) && !(PACKER in value.constructor)) return "array";
+  return isPlainObject(value) ? "object" : Object.getPrototypeOf(value);
+}
+
+/** Whether a built-in collection or date has properties besides its elements. Their keys come after all indices. */
+function hasExtraKeys(sample: unknown): boolean {
+  return !ArrayBuffer.isView(sample) && !/^\d+$/.test(Object.keys(sample as object).at(-1) ?? "0");
+}
+
+function ownType(sample: unknown): AnyType | undefined {
+  const packer = Object.getPrototypeOf(sample)?.constructor?.[PACKER];
+  return packer && ("codec" in packer ? packer : custom(packer));
+}
+
+function either(options: AnyType[], indexOf: (value: unknown) => number): AnyType {
+  return defineType(choiceCodec({ kind: "choice", options, indexOf }, (value) => refuse(value, "a value")));
+}

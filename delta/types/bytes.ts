@@ -1,0 +1,53 @@
+import { readEdits, writeEdits } from "../_collections/byte_edits.ts";
+import { writeCount } from "../_core/count.ts";
+import { refuse } from "../_core/errors.ts";
+import { checkLength, type LengthOptions, maxLengthOf, readLength, spend } from "../_core/limits.ts";
+import type { Type } from "../_core/shape.ts";
+import { defineType } from "../_core/type.ts";
+
+/** A `Uint8Array` of opaque data. A small change anywhere in it travels as an edit. */
+export function bytes(options: LengthOptions = {}): Type<Uint8Array> {
+  const maxLength = maxLengthOf(options);
+
+  function checked(value: Uint8Array): Uint8Array {
+    if (!(value instanceof Uint8Array)) refuse(value, "a Uint8Array");
+    checkLength(value.length, maxLength);
+    return value;
+  }
+
+  function equals(a: Uint8Array, b: Uint8Array): boolean {
+    if (checked(a).length !== checked(b).length) return false;
+    for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+    return true;
+  }
+
+  return defineType<Uint8Array>({
+    shape: { kind: "bytes", maxLength, toBytes: checked, fromBytes: (bytes) => new Uint8Array(bytes) },
+    describe: () => ["bytes"],
+    initial: () => new Uint8Array(0),
+    pack(writer, value, context) {
+      spend(context, checked(value).length);
+      writeCount(writer, value.length);
+      writer.writeBytes(value);
+    },
+    unpack: (reader, context) => reader.readBytes(readLength(reader, maxLength, context)),
+    diff(writer, old, value, context, skipped) {
+      if (equals(old, value)) return false;
+      writeCount(writer, skipped);
+      if (!writeEdits(writer, old, value, context)) this.pack(writer, value, context);
+      return true;
+    },
+    patch(reader, old, context) {
+      if (!reader.readBool()) return this.unpack(reader, context);
+      const value = readEdits(reader, checked(old), maxLength, context);
+      checkLength(value.length, maxLength, reader);
+      return value;
+    },
+    equals,
+    snap(value, context) {
+      spend(context, checked(value).length);
+      return new Uint8Array(value);
+    },
+    fill: (into, value) => into instanceof Uint8Array && into.length === value.length ? (into.set(value), into) : value,
+  });
+}

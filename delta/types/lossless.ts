@@ -1,0 +1,140 @@
+import { type Coder, readStep, SAFE_LANE, stepCoder, writeStep } from "../_numbers/coders.ts";
+import type { Codec } from "../_core/codec.ts";
+import { refuse, refuseBytes } from "../_core/errors.ts";
+import { numericType } from "../_numbers/numeric.ts";
+import type { Type } from "../_core/shape.ts";
+
+const bits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
+
+const LOW_BITS = 29;
+const LOW_MASK = 0x1fffffff;
+
+/** The nearest float32, NaN, -0 and Infinity included. Whole, it is the four bytes of a little-endian float. */
+export function float32(): Type<number> {
+  const lanes = [{ min: -0x80000000, max: 0x7fffffff }];
+  return numericType({
+    id: ["float32"],
+    expected: "a number that a float32 can hold",
+    lanes,
+    motion: "linear",
+    coder: {
+      ...stepCoder(lanes),
+      pack: (writer, _model, codes, at) => writer.writeBits(flipNegative(codes[at]) >>> 0, 32),
+      unpack(reader, _model, codes, at) {
+        codes[at] = flipNegative(reader.readBits(32));
+      },
+    },
+    quantize(numbers, from, codes, to) {
+      const value = numbers[from];
+      bits.setFloat32(0, value);
+      // Engines differ in the bits that they give a NaN.
+      codes[to] = value === value ? flipNegative(bits.getInt32(0)) : 0x7fc00000;
+      return Number.isFinite(Math.fround(value)) || !Number.isFinite(value);
+    },
+    dequantize(codes, from, numbers, to) {
+      bits.setInt32(0, flipNegative(codes[from]));
+      numbers[to] = bits.getFloat32(0);
+    },
+  });
+}
+
+/** Turns a float's sign and magnitude into an integer of the same order, and back. */
+function flipNegative(word: number): number {
+  return word ^ word >> 31 >>> 1;
+}
+
+/** Any number, exactly. Whole, it is the eight bytes of a little-endian double. Integers change by small differences. */
+export function float64(): Type<number> {
+  const number = new Float64Array(1);
+  return doubleType("float64", {
+    pack(writer, _model, codes, at) {
+      joinDouble(codes, at, number, 0);
+      writer.writeFloat64(number[0]);
+    },
+    unpack(reader, _model, codes, at) {
+      number[0] = reader.readFloat64();
+      splitDouble(number, 0, codes, at);
+    },
+  });
+}
+
+/** An exact number as the key of a map. NaN is refused, as it has no place in an order. */
+export function numberKey(): Type<number> {
+  const snap = (key: number) =>
+    typeof key === "number" && key === key ? key + 0 : refuse(key, "a number that is not NaN");
+  return exactNumber({ sortable: true, snap });
+}
+
+/** As {@link float64}, but a whole integer is small too. */
+export function exactNumber(extras?: Partial<Codec<number>>): Type<number> {
+  const zeros = new Float64Array(2);
+  return doubleType("number", {
+    pack: (writer, model, codes, at) => writeDouble(writer, model, zeros, codes.subarray(at), 0, 0),
+    unpack(reader, model, codes, at) {
+      codes[at] = codes[at + 1] = 0;
+      readDouble(reader, model, codes, at, 0);
+    },
+  }, extras);
+}
+
+function doubleType(
+  name: string,
+  whole: Pick<Coder, "pack" | "unpack">,
+  extras?: Partial<Codec<number>>,
+): Type<number> {
+  return numericType({
+    id: [name],
+    expected: "a number",
+    lanes: [SAFE_LANE, { min: 0, max: LOW_MASK + 1 }],
+    motion: "linear",
+    coder: { ...whole, diff: writeDouble, patch: readDouble },
+    quantize: splitDouble,
+    dequantize: joinDouble,
+  }, extras);
+}
+
+/** A safe integer is (itself, 0). Any other number is (its top 35 bits as an integer of the same order, 1 + the rest). */
+function splitDouble(numbers: Float64Array, from: number, codes: Float64Array, to: number): boolean {
+  const value = numbers[from];
+  if (Number.isSafeInteger(value) && !Object.is(value, -0)) {
+    codes[to] = value;
+    codes[to + 1] = 0;
+    return true;
+  }
+  bits.setFloat64(0, value);
+  const high = value === value ? bits.getInt32(0) : 0x7ff80000;
+  const low = value === value ? bits.getInt32(4) : 0;
+  const top = (high & 0x7fffffff) * 8 + (low >>> LOW_BITS);
+  codes[to] = high < 0 ? -1 - top : top;
+  codes[to + 1] = 1 + (low & LOW_MASK);
+  return true;
+}
+
+function joinDouble(codes: Float64Array, from: number, numbers: Float64Array, to: number): void {
+  const code = codes[from];
+  if (codes[from + 1] === 0) numbers[to] = code;
+  else {
+    const top = code < 0 ? -1 - code : code;
+    bits.setInt32(0, top / 8 & 0x7fffffff | (code < 0 ? 1 << 31 : 0));
+    bits.setInt32(4, top << LOW_BITS | codes[from + 1] - 1);
+    numbers[to] = bits.getFloat64(0);
+  }
+}
+
+// A first bit says if the number is an integer. The low bits of any other are noise, or else all zero.
+const writeDouble: Coder["diff"] = (writer, model, olds, codes, at, differs) => {
+  const low = codes[at + 1];
+  writer.writeBool(low === 0);
+  const sameKind = (low === 0) === (olds[at + 1] === 0);
+  writeStep(writer, model, SAFE_LANE, sameKind ? olds[at] : 0, codes[at], sameKind && !low ? differs : 0);
+  if (low) writer.writeBool(low > 1);
+  if (low > 1) writer.writeBits(low - 1, LOW_BITS);
+};
+
+const readDouble: Coder["patch"] = (reader, model, codes, at, differs) => {
+  const whole = reader.readBool();
+  const sameKind = whole === (codes[at + 1] === 0);
+  codes[at] = readStep(reader, model, SAFE_LANE, sameKind ? codes[at] : 0, sameKind && whole ? differs : 0);
+  codes[at + 1] = whole ? 0 : 1 + (reader.readBool() ? reader.readBits(LOW_BITS) : 0);
+  if (!whole && Math.abs(codes[at] + 0.5) > 0x400000000) refuseBytes(reader, "out-of-range", "Expected 35 bits");
+};

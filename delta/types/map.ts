@@ -1,0 +1,41 @@
+import { codecOf, fillPart } from "../_core/codec.ts";
+import { type Collection, keyedCodec } from "../_collections/keyed.ts";
+import { type LengthOptions, maxLengthOf } from "../_core/limits.ts";
+import type { Type } from "../_core/shape.ts";
+import { defineType } from "../_core/type.ts";
+
+/**
+ * A `Map`, such as entities by id. A key travels once, idle entries cost almost nothing, and order is not kept.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import * as t from "@tickpack/delta";
+ *
+ * const Scores = t.map(t.int(), t.int());
+ * const old = new Map(Array.from({ length: 1000 }, (_, id) => [id, 0]));
+ * assert.equal(t.encodeDelta(Scores, old, new Map(old).set(0, 1)).length, 4);
+ * ```
+ */
+export function map<K, V>(key: Type<K>, element: Type<V>, options: LengthOptions = {}): Type<Map<K, V>> {
+  const maxLength = maxLengthOf(options);
+  const codec = codecOf(element);
+  const collection: Collection<Map<unknown, unknown>> = {
+    container: "map",
+    name: "a Map",
+    is: (value) => value instanceof Map,
+    keys: (map) => [...map.keys()],
+    values: (map) => [...map.values()],
+    make(keys, values) {
+      const map = new Map();
+      for (let i = 0; i < keys.length; i++) map.set(keys[i], values[i]);
+      return map;
+    },
+    fill(into, value, taken) {
+      if (!(into instanceof Map)) return value;
+      for (const key of into.keys()) if (!value.has(key)) into.delete(key);
+      for (const [key, item] of value) into.set(key, fillPart(codec, into.get(key), item, taken));
+      return into;
+    },
+  };
+  return defineType(keyedCodec(collection, key, element, maxLength)) as Type<Map<K, V>>;
+}

@@ -1,0 +1,63 @@
+import { choiceCodec } from "../_core/choice.ts";
+import { codecOf } from "../_core/codec.ts";
+import { constantType } from "../_core/constant.ts";
+import { refuse, refuseAt, refuseDefinition } from "../_core/errors.ts";
+import { getKey, isObject, isPlainObject } from "../_core/keys.ts";
+import type { AnyType, Infer, Type } from "../_core/shape.ts";
+import { structType } from "../_rows/struct.ts";
+import { defineType } from "../_core/type.ts";
+import { checkPrimitive, type Primitive } from "./enum.ts";
+import type { Fields, Flat } from "./object.ts";
+import { show } from "../_core/pack_error.ts";
+
+/** The value of a union: each variant with its name under the tag. */
+export type UnionOf<Tag extends string, Variants> = {
+  [Name in keyof Variants]: Flat<{ [K in Tag]: `${Name & (string | number)}` } & Infer<Variants[Name]>>;
+}[keyof Variants];
+
+/** Exactly this value, in no bits. */
+export function literal<const T extends Primitive>(value: T): Type<T> {
+  checkPrimitive(value);
+  return constantType(value);
+}
+
+/**
+ * One of several objects, told apart by the name in their `tag` property. The first is the initial value.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import * as t from "@tickpack/delta";
+ *
+ * const Order = t.union("kind", { stop: t.object({}), attack: t.object({ target: t.int() }) });
+ * assert.deepEqual(Order.initial(), { kind: "stop" });
+ * assert.deepEqual(Order.snap({ kind: "attack", target: 7 }), { kind: "attack", target: 7 });
+ * ```
+ */
+export function union<const Tag extends string, Variants extends Fields>(
+  tag: Tag,
+  variants: Variants,
+): Type<UnionOf<Tag, Variants>> {
+  if (typeof tag !== "string") refuseDefinition(tag, "the name of the tag");
+  const names = isPlainObject(variants) ? Object.keys(variants) : [];
+  if (!names.length) refuseDefinition(variants, "an object of at least one variant");
+  const indices = new Map<unknown, number>(names.map((name, index) => [name, index]));
+
+  function explain(value: unknown): never {
+    if (!isObject(value)) refuse(value, "an object");
+    refuseAt(tag, getKey(value, tag), `one of ${names.map(show).join(", ")}`);
+  }
+
+  return defineType(choiceCodec({
+    kind: "choice",
+    options: names.map((name) => withTag(variants[name], tag, name)),
+    indexOf: (value) => isObject(value) ? indices.get(getKey(value, tag)) ?? -1 : -1,
+  }, explain));
+}
+
+function withTag(variant: AnyType, tag: string, name: string): AnyType {
+  const { shape, composite } = codecOf(variant);
+  if (shape.kind !== "struct" || shape.accepts || composite === undefined || shape.keys.includes(tag)) {
+    refuseDefinition(name, `each variant to be made by object(), without the field ${show(tag)}`);
+  }
+  return structType({ ...shape, keys: [tag, ...shape.keys], types: [constantType(name), ...shape.types] }, composite);
+}
