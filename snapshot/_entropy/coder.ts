@@ -1,0 +1,82 @@
+import { withRoom } from "./arrays.ts";
+import type { Statistics } from "./statistics.ts";
+
+/** A count below this is its own symbol. Then come the widths from 5 bits up, and last one for any width. */
+export const SMALL_COUNTS = 16, WIDTH_TO_SYMBOL = 11, ANY_WIDTH = 30, WIDTH_BITS = 6;
+/** The most raw bits that move in one step. */
+export const PIECE_BITS = 16;
+
+/** Statistics that have learned fewer symbols also learn inside a large packet, in batches of at least this size. */
+const YOUNG = 4096, BATCH = 256;
+/** Learning takes time and gains less and less, so it skips more symbols the more each column has learned. */
+const LEARNED_PER_STRIDE = 1024, MAX_STRIDE = 7;
+
+/**
+ * What the two directions of the range coder have in common. Symbols are range-coded from the front of a packet, and
+ * raw bits fill it from the back. `low` and `range` are unsigned 32-bit integers, held as signed ones.
+ */
+export abstract class Coder {
+  declare statistics: Statistics;
+  bytes: Uint8Array = new Uint8Array(256);
+  /** Where the next byte of the range coder goes or comes from. */
+  at = 0;
+  low = 0;
+  range = 0;
+  rawBits = 0;
+  /** Each symbol so far, as `context << 5 | symbol`. */
+  symbols: Int32Array = new Int32Array(256);
+  symbolCount = 0;
+  /** What the new values so far weigh. A packet has at least that many bits, which bounds the receiver's memory. */
+  weight = 0;
+  /** The statistics that the packet started with. They do not change. */
+  #original: Statistics | undefined;
+  /** Where the next batch to learn inside the packet starts, or -1 if there is none. */
+  #batchStart = -1;
+
+  /** Makes room for more symbols. */
+  reserve(count: number): Int32Array {
+    const end = this.symbolCount + count;
+    return end <= this.symbols.length ? this.symbols : this.symbols = withRoom(this.symbols, end);
+  }
+
+  /** Lets the rest of a large packet gain from its start, if the statistics know little. */
+  learnInside(): void {
+    if (this.statistics.learned < YOUNG) this.#batchStart = 0;
+  }
+
+  /** Both directions call this after the same values. */
+  checkpoint(): void {
+    if (this.#batchStart < 0 || this.symbolCount - this.#batchStart < BATCH) return;
+    this.settle();
+    if (this.statistics === this.#original) this.statistics = this.statistics.clone();
+    this.statistics.learn(this.#sample(this.statistics, this.#batchStart));
+    this.#batchStart = this.symbolCount;
+  }
+
+  /** The symbols that the statistics learn from once the packet is committed. */
+  samples(): number[] {
+    return this.#sample(this.#original!, 0);
+  }
+
+  /** Finishes all that needs the present statistics. */
+  protected abstract settle(): void;
+
+  protected begin(statistics: Statistics, at: number): void {
+    this.statistics = this.#original = statistics;
+    this.at = at;
+    this.range = -1;
+    this.low = this.rawBits = this.symbolCount = this.weight = 0;
+    this.#batchStart = -1;
+  }
+
+  #sample({ learned, index, priors }: Statistics, from: number): number[] {
+    const { symbols, symbolCount } = this;
+    const columns = 4 + (index.length - priors.firstColumn) / priors.columnSize;
+    const stride = Math.min(1 + Math.floor(learned / (columns * LEARNED_PER_STRIDE)), MAX_STRIDE);
+    // A first symbol that varies keeps the stride from always meeting the same lanes.
+    const first = stride === 1 ? from : from + (Math.imul(learned, 0x9e3779b1) >>> 16) % stride;
+    const samples: number[] = [];
+    for (let i = first; i < symbolCount; i += stride) samples.push(symbols[i]);
+    return samples;
+  }
+}

@@ -1,0 +1,166 @@
+import { withRoom } from "./arrays.ts";
+
+// Engines fold a module's private constants into its loops, but load an exported one at each use.
+const SYMBOLS = 31;
+/** The numbers of one distribution in `starts` and in `tallies`, as a shift. */
+const STRIDE_BITS = 5;
+/** All chances are shares of this. */
+const SCALE = 1 << 15;
+/** A tally is `count << 6 | pending`. Pending symbols join the counts at the next rebuild. */
+const PENDING_BITS = 6, MAX_PENDING = 63;
+/** Counts are halved above this total, so that old symbols fade. */
+const MAX_TOTAL = 900;
+/** The last place of a distribution's tallies holds how many more symbols it takes until a rebuild. */
+const COUNTDOWN = 31;
+const MAX_DISTRIBUTIONS = 0xffff;
+/** How many symbols a new distribution inherits from the one that stood in for it. */
+const INHERITED_FROM_PRIOR = 10, INHERITED_FROM_SHARED = 16;
+/** A shared distribution has something to pass on once it is rebuilt this seldom. */
+const MATURE_COUNTDOWN = 40;
+
+/** What statistics start from. Contexts from `firstColumn` on come in columns of `columnSize` that are alike. */
+export interface Priors {
+  /** The counts of each prior distribution. */
+  counts: number[][];
+  /** The number of each context's prior distribution. */
+  index: Uint16Array;
+  firstColumn: number;
+  columnSize: number;
+}
+
+/**
+ * The learned chance of each symbol in each context. A context starts with a prior distribution. In a column it next
+ * shares one with its like in all other columns, and gets its own if it is used often.
+ */
+export class Statistics {
+  /** The number of each context's distribution. */
+  index: Uint16Array;
+  /** For each distribution, where each symbol's share starts, and then the end of the last. */
+  starts: Uint16Array;
+  tallies: Uint16Array;
+  /** The context that each distribution was made for. A shared one has -1 minus the place in a column. */
+  owners: number[];
+  /** How many symbols have been learned. */
+  learned = 0;
+
+  constructor(readonly priors: Priors, original?: Statistics) {
+    const room = priors.counts.length << STRIDE_BITS;
+    this.index = (original ?? priors).index.slice();
+    this.starts = original?.starts.slice() ?? new Uint16Array(room);
+    this.tallies = original?.tallies.slice() ?? new Uint16Array(room);
+    this.owners = original?.owners.slice() ?? priors.counts.map(() => 0);
+    if (original) this.learned = original.learned;
+    else priors.counts.forEach((counts, number) => this.setCounts(number, counts));
+  }
+
+  clone(): Statistics {
+    return new Statistics(this.priors, this);
+  }
+
+  /** Each sample is `context << 5 | symbol`. */
+  learn(samples: number[]): void {
+    const priorCount = this.priors.counts.length;
+    for (let i = 0; i < samples.length; i++) {
+      const sample = samples[i], context = sample >> 5;
+      let number = this.index[context];
+      if (number < priorCount && (number = this.#leavePrior(context)) < 0) continue;
+      const { tallies } = this, at = number << STRIDE_BITS;
+      tallies[at | sample & 31]++;
+      if (--tallies[at | COUNTDOWN] === 0) this.#refresh(number, context);
+    }
+    this.learned += samples.length;
+  }
+
+  /** A sample's share of 2^15. */
+  shareOf(sample: number): number {
+    const at = this.index[sample >> 5] << STRIDE_BITS | sample & 31;
+    return this.starts[at + 1] - this.starts[at];
+  }
+
+  /** Makes an empty distribution, puts it to use and returns its number. */
+  add(owner: number): number {
+    const { index, priors: { firstColumn, columnSize } } = this;
+    const number = this.owners.push(owner) - 1;
+    this.starts = withRoom(this.starts, number + 1 << STRIDE_BITS);
+    this.tallies = withRoom(this.tallies, number + 1 << STRIDE_BITS);
+    if (owner >= 0) index[owner] = number;
+    else for (let context = firstColumn + ~owner; context < index.length; context += columnSize) index[context] = number;
+    return number;
+  }
+
+  /** A distribution's counts, and the symbols that are pending. */
+  countsOf(number: number): { counts: number[]; pending: number[] } {
+    const tallies = [...this.tallies.subarray(number << STRIDE_BITS, (number << STRIDE_BITS) + SYMBOLS)];
+    return { counts: tallies.map((tally) => tally >> PENDING_BITS), pending: tallies.map((tally) => tally & 63) };
+  }
+
+  /** The reverse. Returns false if learning could not have left a distribution so. */
+  setCounts(number: number, counts: number[], pending: number[] = []): boolean {
+    const { tallies } = this, at = number << STRIDE_BITS;
+    counts.forEach((count, symbol) => tallies[at + symbol] = count << PENDING_BITS);
+    this.#rebuild(at);
+    if (sum(counts) > MAX_TOTAL || sum(pending) >= tallies[at + COUNTDOWN]) return false;
+    pending.forEach((count, symbol) => tallies[at + symbol] += count);
+    tallies[at + COUNTDOWN] -= sum(pending);
+    return true;
+  }
+
+  #leavePrior(context: number): number {
+    const { firstColumn, columnSize } = this.priors;
+    const owner = context < firstColumn ? context : ~((context - firstColumn) % columnSize);
+    return this.#inherit(this.index[context], owner, INHERITED_FROM_PRIOR);
+  }
+
+  /** The context on which a shared countdown ends moves out. That favours frequent ones, and needs no counters. */
+  #refresh(number: number, context: number): void {
+    const at = number << STRIDE_BITS;
+    this.#rebuild(at);
+    const isMature = this.tallies[at + COUNTDOWN] >= MATURE_COUNTDOWN;
+    if (this.owners[number] < 0 && isMature) this.#inherit(number, context, INHERITED_FROM_SHARED);
+  }
+
+  /** Makes a distribution in the proportions of another, and returns its number, or -1 if there is no room. */
+  #inherit(parent: number, owner: number, total: number): number {
+    if (this.owners.length === MAX_DISTRIBUTIONS) return -1;
+    const number = this.add(owner), { starts, tallies } = this;
+    const from = parent << STRIDE_BITS, at = number << STRIDE_BITS;
+    for (let symbol = 0; symbol < SYMBOLS; symbol++) {
+      const share = starts[from + symbol + 1] - starts[from + symbol];
+      tallies[at + symbol] = (share * total + SCALE * 3 / 4) >> 15 << PENDING_BITS;
+    }
+    this.#rebuild(at);
+    return number;
+  }
+
+  /** Moves the pending symbols to the counts, and works out the shares from those. */
+  #rebuild(at: number): void {
+    const { starts, tallies } = this;
+    let total = 0;
+    for (let i = at; i < at + SYMBOLS; i++) {
+      const count = (tallies[i] >> PENDING_BITS) + (tallies[i] & MAX_PENDING);
+      tallies[i] = count << PENDING_BITS;
+      total += count;
+    }
+    if (total > MAX_TOTAL) {
+      total = 0;
+      for (let i = at; i < at + SYMBOLS; i++) {
+        const count = tallies[i] >> PENDING_BITS + 1;
+        tallies[i] = count << PENDING_BITS;
+        total += count;
+      }
+    }
+    // Each symbol counts a sixteenth more than it was seen, so that none is impossible.
+    const factor = (1 << 30) / (total * 16 + SYMBOLS) | 0;
+    let sixteenthsAbove = 0;
+    for (let i = at + SYMBOLS - 1; i > at; i--) {
+      sixteenthsAbove += (tallies[i] >> PENDING_BITS << 4) + 1;
+      starts[i] = SCALE - (Math.imul(sixteenthsAbove, factor) >> 15);
+    }
+    starts[at + SYMBOLS] = SCALE;
+    tallies[at + COUNTDOWN] = Math.min(1 + (total >> 2), MAX_PENDING);
+  }
+}
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}

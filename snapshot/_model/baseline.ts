@@ -1,0 +1,149 @@
+import type { Statistics } from "../_entropy/statistics.ts";
+import { History, LONG_REST } from "./history.ts";
+import { sizeOfEntity } from "./keys.ts";
+import type { TableLayout } from "./layout.ts";
+import { NO_SPAWN, type Packet } from "./packet.ts";
+
+/** The most ticks a packet that is predicted. */
+const MAX_TICK_PACE = 1 << 16;
+
+/** What a baseline holds under one key. It has no value while the baseline lacks that entity. */
+export class Entry extends History {
+  declare readonly table: Table;
+  declare readonly key: unknown;
+  /** Rises in the order of arrival. */
+  declare serial: number;
+  declare isActive: boolean;
+
+  constructor(table: Table, key: unknown) {
+    super(undefined);
+    this.table = table;
+    this.key = key;
+    this.serial = 0;
+    this.isActive = false;
+  }
+}
+
+/** The entities of one table, as a baseline has them. */
+export class Table<E extends Entry = Entry> {
+  /** Those with a value, in the order of their arrival. A packet names one by its rank here. */
+  entries: E[] = [];
+  /** Those that changed lately, in the same order. A complete packet says of each what became of it. */
+  active: E[] = [];
+  /** The sum of the sizes of the entities. */
+  size = 0;
+  nextSerial = 0;
+  /** The ranks of the entries that the packet being committed takes out. */
+  readonly #leaving: number[] = [];
+  #isShuffled = false;
+
+  constructor(readonly layout: TableLayout) {}
+
+  /** Puts an entry last. */
+  append(entry: E): void {
+    entry.serial = this.nextSerial++;
+    this.entries.push(entry);
+  }
+
+  rankOf({ serial }: Entry): number {
+    const { entries } = this;
+    let low = 0, high = entries.length - 1;
+    while (low < high) {
+      const middle = low + high >> 1;
+      if (entries[middle].serial < serial) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** Notes that an entry will lose its rank at `closeRanks`. */
+  leave(entry: E): void {
+    this.#leaving.push(this.rankOf(entry));
+    this.#isShuffled ||= entry.isActive;
+  }
+
+  closeRanks(): void {
+    const { entries } = this, leaving = this.#leaving;
+    if (!leaving.length) return;
+    leaving.sort((a, b) => a - b).push(entries.length);
+    let to = leaving[0];
+    for (let i = 1; i < leaving.length; i++) {
+      for (let from = leaving[i - 1] + 1; from < leaving[i]; from++) entries[to++] = entries[from];
+    }
+    entries.length = to;
+    leaving.length = 0;
+  }
+
+  activate(entry: E): void {
+    entry.isActive = true;
+    this.active.push(entry);
+    this.#isShuffled = true;
+  }
+
+  /** Drops from `active` what is gone or has rested for long, and puts the rest in order. */
+  tidy(seq: number): void {
+    const { active } = this;
+    let count = 0;
+    for (let i = 0; i < active.length; i++) {
+      const entry = active[i];
+      if (entry.value === undefined || seq - entry.seq >= LONG_REST) this.deactivate(entry);
+      else if (count++ < i) active[count - 1] = entry;
+    }
+    if (count < active.length) active.length = count;
+    if (this.#isShuffled) active.sort((a, b) => a.serial - b.serial);
+    this.#isShuffled = false;
+  }
+
+  protected deactivate(entry: E): void {
+    entry.isActive = false;
+  }
+}
+
+/** All that the two ends of a link agree on, and that a packet is coded against. Only `commit` changes it. */
+export class Baseline<T extends Table = Table> {
+  /** The number of the last packet committed, and of the last complete one. */
+  seq = 0;
+  completeSeq = 0;
+  tick = -1;
+  /** The ticks from one packet to the next, as last seen. */
+  tickPace = 1;
+
+  constructor(readonly tables: T[], public statistics: Statistics) {}
+
+  /** Makes a packet part of the baseline. It may have been coded against an older one. */
+  commit(packet: Packet): void {
+    const { seq, changes } = packet, { tables, completeSeq } = this;
+    if (packet.movesRanks) this.#moveRanks(packet);
+    // A first packet has the whole world, of which most may never move.
+    const activates = packet.isComplete && !packet.isKey;
+    for (let i = 0; i < changes.length; i++) {
+      const { entry, value, children } = changes[i], { table, value: old } = entry;
+      if (value === undefined || old === undefined) {
+        table.size += sizeOfEntity(entry.key, value) - sizeOfEntity(entry.key, old);
+      } else table.size += value.size - old.size;
+      if (value === undefined) entry.forget(seq);
+      else {
+        entry.follow(entry, value, children, seq, completeSeq);
+        if (activates && !entry.isActive) table.activate(entry);
+      }
+    }
+    for (let i = 0; i < tables.length; i++) if (tables[i].active.length) tables[i].tidy(seq);
+
+    this.statistics.learn(packet.samples);
+    if (!packet.isKey) this.tickPace = Math.min(Math.floor((packet.tick - this.tick) / (seq - this.seq)), MAX_TICK_PACE);
+    if (packet.isComplete) this.completeSeq = seq;
+    this.tick = packet.tick;
+    this.seq = seq;
+  }
+
+  /** A removal takes an entry out. A spawn puts it last, even if it is there already. */
+  #moveRanks({ changes }: Packet): void {
+    for (const { entry, value, life } of changes) {
+      if (entry.value !== undefined && (value === undefined || life !== NO_SPAWN)) entry.table.leave(entry);
+    }
+    for (const table of this.tables) table.closeRanks();
+    for (const { entry, value, life } of changes) {
+      if (value !== undefined && (life !== NO_SPAWN || entry.value === undefined)) entry.table.append(entry);
+    }
+  }
+}

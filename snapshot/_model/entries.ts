@@ -1,0 +1,59 @@
+import { type CodeAccess, getKey, isMap, isPlainObject, isSet, type MapShape } from "@tickpack/delta/shape";
+import type { Field } from "./layout.ts";
+
+/** Thrown for a value that does not fit its type. The type itself then says why. */
+export const MISFIT: unique symbol = Symbol("misfit");
+
+export function misfit(): never {
+  throw MISFIT;
+}
+
+/** The entries of one of the game's maps, whatever holds them. A `Map` is its own. */
+export interface Entries {
+  readonly size: number;
+  has(key: unknown): boolean;
+  get(key: unknown): unknown;
+  forEach(visit: (object: unknown, key: unknown) => void): void;
+  /** Set if the entries are no objects of the element's type, and are read in this way. */
+  readonly access?: Pick<CodeAccess, "quantize">;
+  /** Set if it can tell the keys whose entity has ended since the last capture, even if another has taken the key. */
+  readonly ended?: Iterable<unknown>;
+}
+
+/** A stand-in for a map has a method under this key that gives its entries. */
+export const ENTRIES: unique symbol = Symbol.for("tickpack.entries");
+
+export interface StandIn {
+  [ENTRIES](map: Field): Entries;
+}
+
+export const NO_ENTRIES: Entries = /* @__PURE__ */ new Map();
+
+export function entriesOf(map: Field, container: unknown): Entries {
+  const kind = (map.shape as MapShape).container;
+  const entries = kind === "record" ? recordEntries(container) : kind === "set" ? setEntries(container) : isMap(container)
+    ? (container as Partial<StandIn>)[ENTRIES]?.(map) ?? container
+    : misfit();
+  return entries.size <= map.maxLength ? entries : misfit();
+}
+
+function recordEntries(record: unknown): Entries {
+  if (!isPlainObject(record)) misfit();
+  const keys = Object.keys(record);
+  return {
+    size: keys.length,
+    has: (key) => typeof key === "string" && Object.hasOwn(record, key),
+    get: (key) => getKey(record, key as string),
+    forEach: (visit) => keys.forEach((key) => visit(record[key], key)),
+  };
+}
+
+function setEntries(set: unknown): Entries {
+  if (!isSet(set)) misfit();
+  return {
+    size: set.size,
+    has: (key) => set.has(key),
+    get: () => null,
+    forEach: (visit) => set.forEach((key) => visit(null, key)),
+  };
+}

@@ -1,0 +1,76 @@
+import { COLUMN } from "./contexts.ts";
+import type { Codes, Value } from "./value.ts";
+
+/** A pace is the ratio of two spans of packets, in 64ths. The cap keeps a prediction within 32 bits. */
+const EVEN_PACE = 64, MAX_PACE = 2047;
+/** A longer span counts as this one. */
+const MAX_SPAN = 1 << 20;
+/** An entity that has rested for this many packets is no longer active, and longer rests are all alike. */
+export const LONG_REST = 4;
+const CONTEXTS_PER_REST = 6;
+
+const NO_CODES: Codes = /* @__PURE__ */ [0.5].slice(1);
+
+/** By the index of each field: the history of its option, or of each of its items. Any may be missing. */
+export type Children = (History | (History | undefined)[] | undefined)[];
+
+/** What both ends of a link know of the recent past of one value, from which they predict the next. */
+export class History {
+  declare value: Value | undefined;
+  /** The codes before those of the value, and those before that. */
+  declare previous: Codes;
+  declare earlier: Codes;
+  /** The number of the packet that brought the value. */
+  declare seq: number;
+  /** How many packets lay between `previous` and the value, or 0 if the value is the first. */
+  declare span: number;
+  /** The ratio of that span to the one before. */
+  declare pace: number;
+  declare children: Children | undefined;
+
+  /** The history of a value that has always been as it is. */
+  constructor(value: Value | undefined) {
+    this.value = value;
+    this.previous = this.earlier = NO_CODES;
+    this.seq = -LONG_REST;
+    this.span = this.pace = 0;
+    this.children = undefined;
+  }
+
+  /** Where in each column the next row's contexts are. The old value is known to have held up to packet `heldUntil`. */
+  contextAfter(heldUntil: number): number {
+    const rest = heldUntil - this.seq;
+    if (rest > 0) return COLUMN.WAKING + (Math.min(rest, LONG_REST) - 1) * CONTEXTS_PER_REST;
+    return this.span === 0 ? COLUMN.NEWBORN : COLUMN.MOVING;
+  }
+
+  /** The ratio of the span up to packet `seq` to the last span. */
+  paceAt(seq: number): number {
+    const span = Math.min(seq - this.seq, MAX_SPAN);
+    return span === this.span ? EVEN_PACE : Math.min(span * EVEN_PACE / this.span | 0, MAX_PACE);
+  }
+
+  /** Lets go of the past, as packet `seq` has removed the value. */
+  forget(seq: number): void {
+    this.value = this.children = undefined;
+    this.previous = this.earlier = NO_CODES;
+    this.seq = seq;
+  }
+
+  /** Becomes the history that follows `old`, which may be itself, when packet `seq` brings a value. */
+  follow(old: History, value: Value, children: Children | undefined, seq: number, heldUntil: number): this {
+    const last = old.value;
+    if (last === undefined) this.span = 0;
+    else {
+      const wasMoving = old.seq >= heldUntil && old.span !== 0;
+      this.pace = wasMoving ? old.paceAt(seq) : 0;
+      this.earlier = wasMoving ? old.previous : last.codes;
+      this.previous = last.codes;
+      this.span = Math.min(seq - Math.max(old.seq, heldUntil), MAX_SPAN);
+    }
+    this.value = value;
+    this.seq = seq;
+    this.children = children;
+    return this;
+  }
+}

@@ -1,0 +1,103 @@
+import type { AnyType, CodeRow, Key, Lane, Shape } from "@tickpack/delta/shape";
+
+/** How many elements of a typed array are coded as one row. */
+export const CHUNK = 16;
+
+/** The traits of a lane. An angle's trait is its number of codes. */
+export const LINEAR = 0, DISCRETE = -1;
+
+/** A `withMaxSize`, and the fields under it. */
+export interface SizeLimit {
+  maxSize: number;
+  fields: Field[];
+}
+
+/** The structure of one kind of value: a row of integer codes, and fields that are not numeric. */
+export class Layout {
+  /** Moves the game's objects to and from codes. */
+  declare readonly row: CodeRow;
+  /** Its dotted path, which leaves out the keys of maps and lists. */
+  declare readonly path: string;
+  declare readonly width: number;
+  /** For each lane, the code nearest to zero. */
+  declare readonly zeros: number[];
+  /** For each lane, its least and its greatest code. */
+  declare readonly bounds: Float64Array;
+  declare readonly traits: Int32Array;
+  /** For each lane, the first context of its column. */
+  declare readonly columns: Int32Array;
+  readonly fields: Field[] = [];
+  /** The fields that take bits. */
+  readonly codedFields: Field[] = [];
+  readonly limits: SizeLimit[] = [];
+  /** What a new value adds to the weight of its packet. */
+  weight = 1;
+  /** Set if the layout is reached through `lazy`: how many such values may be nested. */
+  maxDepth: number | undefined = undefined;
+
+  /** A chunk of a typed array has its element's row many times over. */
+  constructor(readonly type: AnyType, row: CodeRow, path: string, repeats: number) {
+    const repeated = <T>(items: readonly T[]) => Array.from({ length: repeats }, () => items).flat() as T[];
+    const lanes = repeated(row.lanes);
+    this.row = row;
+    this.path = path;
+    this.width = lanes.length;
+    this.zeros = row.zeros.slice();
+    while (this.zeros.length < lanes.length) this.zeros.push(...row.zeros);
+    this.bounds = Float64Array.from(lanes.flatMap(({ min, max }) => [min, max]));
+    this.traits = Int32Array.from(repeated(row.numerics.flatMap(({ shape }) => {
+      // A quaternion's first lane tells which component it leaves out.
+      return shape.lanes.map((lane, i) => shape.motion === "step" || shape.unit && !i ? DISCRETE : traitOf(lane));
+    })));
+    this.columns = new Int32Array(lanes.length);
+  }
+}
+
+function traitOf({ min, max, wraps }: Lane): number {
+  return wraps && max - min < 2 ** 30 ? max - min + 1 : LINEAR;
+}
+
+/** A lazy type and a converted one count as choices with one option. A table's values are not in the field itself. */
+export type FieldKind = "constant" | "string" | "bytes" | "choice" | "list" | "map" | "typedArray" | "table";
+
+/** A part of a layout that is not numeric. */
+export interface Field {
+  kind: FieldKind;
+  /** Its place among the layout's fields. */
+  index: number;
+  type: AnyType;
+  shape: Shape;
+  /** The keys that lead to it from the layout's value. */
+  keys: Key[];
+  path: string;
+  /** False inside `any`, a set, a key and a map with other than plain keys, where `path` is that of the whole. */
+  isNamed: boolean;
+  /** The first context of its block. */
+  context: number;
+  /** The layout of each option, or that of the elements. */
+  layouts: Layout[];
+  /** The layout of a map's keys. */
+  keyLayout: Layout | undefined;
+  /** Whether a map's keys are numbers, strings or bigints. */
+  hasPlainKeys: boolean;
+  /** The most elements, entries, bytes or UTF-16 units. */
+  maxLength: number;
+  /** The table that the field stands for, if it does, and then all tables inside it. */
+  tables: TableLayout[];
+}
+
+/**
+ * A table holds entities, which are sent and applied one by one. Each outermost map is a table. So is the world's row
+ * of numbers, and each of its other fields: such a table is a box, and always holds exactly one entity.
+ */
+export interface TableLayout {
+  index: number;
+  /** The keys that lead to it from the world. */
+  keys: Key[];
+  path: string;
+  /** The first context of its block. */
+  context: number;
+  layout: Layout;
+  /** The field of the map, with its key's layout and its limit. A box has none. */
+  map: Field | undefined;
+}

@@ -1,0 +1,91 @@
+import { crc32 } from "@tickpack/bitstream/crc32";
+import { compareValues } from "./compare.ts";
+import { entriesOf, MISFIT, misfit } from "./entries.ts";
+import { mapKeyOf } from "./keys.ts";
+import type { TableLayout } from "./layout.ts";
+import { Quantizer } from "./quantizer.ts";
+import type { Schema } from "./schema.ts";
+import { Collection, type MapKey, type Part, Value, zeroOf } from "./value.ts";
+
+/** The entities of each table by key, in order. That of a box has the key undefined. */
+export type Entities = Map<unknown, Value>[];
+
+/** The world that both ends hold before the first packet: the game's `initial` one, or else all zeros. */
+export class Origin {
+  readonly entities: Entities;
+  /** Tells whether two ends have the same. */
+  readonly hash: number = 0;
+  /** No value in it has a higher id. */
+  readonly lastId: number;
+
+  constructor(readonly schema: Schema, initial: unknown) {
+    const quantizer = new Quantizer();
+    if (initial === undefined) {
+      this.entities = schema.tables.map(({ map, layout }) => new Map(map ? [] : [[undefined, zeroOf(layout)]]));
+      // The chunks of an array of fixed length count from 1.
+      this.lastId = Math.max(0, ...schema.fields.map(({ shape }) => shape.kind === "typedArray" ? shape.minLength : 0));
+      return;
+    }
+    const tables = quantizeWorld(schema, initial, quantizer), hash = new Hash();
+    for (const values of tables) hash.addPart(new Collection(values));
+    this.entities = tables.map((values) => new Map(values.map((value) => [value.key?.name, value])));
+    this.hash = hash.crc;
+    this.lastId = quantizer.lastId;
+  }
+}
+
+/** The entities of each table, sorted by key. Throws a `PackError` if the world does not fit its type. */
+function quantizeWorld({ tables, type, maxSize }: Schema, world: unknown, quantizer: Quantizer): Value[][] {
+  const { containers } = quantizer;
+  quantizer.sortsMaps = true;
+  quantizer.reset(maxSize);
+  containers[0] = world;
+  try {
+    return tables.map((table, i) => i in containers ? quantizeTable(table, containers[i], quantizer) : []);
+  } catch (error) {
+    type.snap(world);
+    throw error === MISFIT ? new RangeError("Cannot use the initial world: it is above the size limit") : error;
+  }
+}
+
+function quantizeTable({ map, layout }: TableLayout, container: unknown, quantizer: Quantizer): Value[] {
+  if (!map) return [quantizer.quantize(layout, container, undefined)];
+  const entries = entriesOf(map, container), values = new Map<unknown, Value>();
+  entries.forEach((object, gameKey) => {
+    const key: MapKey = mapKeyOf(map, quantizer.quantize(map.keyLayout!, gameKey, undefined));
+    if (values.has(key.name)) misfit();
+    values.set(key.name, quantizer.quantize(layout, object, undefined, key, entries.access));
+  });
+  return [...values.values()].sort(compareValues);
+}
+
+/** The CRC-32 of a run of numbers, each as a little-endian double. */
+class Hash {
+  crc = 0;
+  readonly #bytes = new Uint8Array(8);
+  readonly #view = new DataView(this.#bytes.buffer);
+
+  add(number: number): void {
+    this.#view.setFloat64(0, number, true);
+    this.crc = crc32(this.#bytes, 0, 8, this.crc);
+  }
+
+  addPart(part: Exclude<Part, Value | undefined>): void {
+    this.add(part.length);
+    if (part instanceof Collection) return part.items.forEach((item) => this.#addValue(item));
+    for (let i = 0; i < part.length; i++) this.add(typeof part === "string" ? part.charCodeAt(i) : part[i]);
+  }
+
+  #addValue({ key, codes, parts, layout }: Value): void {
+    if (key) this.#addValue(key.value);
+    for (const code of codes) this.add(code);
+    for (const { index, layouts } of layout.codedFields) {
+      const part = parts[index]!;
+      if (!(part instanceof Value)) this.addPart(part);
+      else {
+        this.add(layouts.indexOf(part.layout));
+        this.#addValue(part);
+      }
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import type { Entry } from "./baseline.ts";
+import type { Children } from "./history.ts";
+import type { Value } from "./value.ts";
+
+/** The `life` of a change that is an update or a removal. */
+export const NO_SPAWN = -1;
+
+/** What a packet says of one entity. */
+export interface Change<E extends Entry = Entry> {
+  entry: E;
+  /** Undefined for a removal. */
+  value: Value | undefined;
+  /** The histories of the value's parts. */
+  children: Children | undefined;
+  /** For a spawn, a number that differs from that of the last entity under the same key, or 0 if they are one. */
+  life: number;
+}
+
+/** A piece of a value that is too large for one packet. */
+export interface Fragment {
+  /** Tells a link's transfers apart. */
+  id: number;
+  /** The length of the whole. */
+  length: number;
+  offset: number;
+  bytes: Uint8Array;
+}
+
+const NO_SAMPLES: number[] = [];
+
+/** What a packet says, apart from how it is coded. */
+export class Packet<E extends Entry = Entry> {
+  /** Its number on the link, from 1. */
+  seq = 0;
+  tick = 0;
+  /** Whether it is coded against the origin, as nothing has been committed yet. */
+  isKey = false;
+  /** Whether all that it leaves out is as in its baseline. Otherwise it is partial, and says nothing of the rest. */
+  isComplete = true;
+  /** Whether both ends keep it, to commit it once it is acknowledged. */
+  isKept = true;
+  /** Set on a partial packet once the baseline is newer than all else that the receiver may be showing. */
+  sweeps = false;
+  /** The earlier packet without whose spawns this one's are void, or 0. Entities thus arrive in order. */
+  spawnsAfter = 0;
+  changes: Change<E>[] = [];
+  /** Whether any change may be a spawn or a removal. */
+  movesRanks = false;
+  fragment: Fragment | undefined = undefined;
+  /** What the statistics learn from it. */
+  samples: number[] = NO_SAMPLES;
+  /** The checksum of its bytes. */
+  hash = 0;
+
+  add(entry: E, value: Value | undefined, children: Children | undefined, life: number): void {
+    this.changes.push({ entry, value, children, life });
+    if (value === undefined || life !== NO_SPAWN) this.movesRanks = true;
+  }
+
+  /**
+   * Drops the spawns if they are void. `spawnSeq` is the last packet that arrived with spawns that were not, and the
+   * result is the same once this one has arrived.
+   */
+  checkSpawns(spawnSeq: number): number {
+    if (!this.movesRanks || !this.changes.some(({ life }) => life !== NO_SPAWN)) return spawnSeq;
+    if (this.spawnsAfter === 0 || this.spawnsAfter === spawnSeq) return this.seq;
+    this.changes = this.changes.filter(({ life }) => life === NO_SPAWN);
+    return spawnSeq;
+  }
+}

@@ -1,0 +1,165 @@
+import { asArray, type BytesShape, type CodeAccess, type Shape } from "@tickpack/delta/shape";
+import { quantizeChunks } from "./chunks.ts";
+import { compareNumbers, compareValues } from "./compare.ts";
+import { entriesOf, misfit } from "./entries.ts";
+import { mapKeyOf } from "./keys.ts";
+import type { Field, Layout } from "./layout.ts";
+import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "./value.ts";
+
+const NO_ITEMS: Value[] = [];
+
+/**
+ * Copies the game's objects into values. All that is as in the old value is taken over from it. What does not fit its
+ * type throws `MISFIT`.
+ */
+export class Quantizer {
+  /** The last id given to a value. */
+  lastId = 0;
+  /** How much more may be read, which ends an object that repeats one part at every level. */
+  room = 0;
+  /** What the game has for each table that has been met, by the table's index. */
+  readonly containers: unknown[] = [];
+  /** Set to sort the entries of new maps, so that their order in the game does not matter. */
+  sortsMaps = false;
+  #depth = 0;
+  /** An array for each level of nesting, to gather fields in. */
+  readonly #gathered: unknown[][] = [];
+  #level = 0;
+
+  /** Starts afresh, also after an error. */
+  reset(room: number): void {
+    this.room = room;
+    this.#depth = this.#level = 0;
+  }
+
+  quantize(
+    layout: Layout,
+    object: unknown,
+    old: Value | undefined,
+    key?: MapKey,
+    access: Pick<CodeAccess, "quantize"> = layout.row,
+  ): Value {
+    const oldCodes = old === undefined ? layout.zeros : old.codes;
+    const hasFields = layout.fields.length > 0;
+    const gathered = hasFields ? this.#gathered[this.#level] ??= [] : NO_PARTS;
+    const codes = access.quantize(object, oldCodes, gathered) || misfit();
+    const parts = hasFields ? this.#parts(layout, gathered, old?.parts) : NO_PARTS;
+    if (old === undefined) return new Value(layout, codes, parts, sizeOf(layout, parts), ++this.lastId, key);
+    if (parts !== old.parts) return new Value(layout, codes, parts, sizeOf(layout, parts), old.id, old.key);
+    return codes === oldCodes ? old : new Value(layout, codes, parts, old.size, old.id, old.key);
+  }
+
+  /** For each element, the index of the old one that it continues, or -1. Undefined means its own index. */
+  protected match(_list: Field, _old: Collection, _objects: readonly unknown[]): ArrayLike<number> | undefined {
+    return undefined;
+  }
+
+  /** Notes the objects that a collection's items now stand for. */
+  protected link(collection: Collection, objects: unknown[]): void {
+    collection.objects = objects;
+  }
+
+  #parts({ fields, maxDepth }: Layout, gathered: unknown[], olds: Part[] | undefined): Part[] {
+    const depth = this.#depth;
+    if (maxDepth !== undefined && (++this.#depth > maxDepth || --this.room < 0)) misfit();
+    this.#level++;
+    let parts = olds ?? [];
+    for (let i = 0; i < fields.length; i++) {
+      const part = this.#part(fields[i], gathered[i], olds?.[i]);
+      if (olds !== undefined && part === olds[i]) continue;
+      if (parts === olds) parts = olds.slice();
+      parts[i] = part;
+    }
+    this.#level--;
+    this.#depth = depth;
+    return parts;
+  }
+
+  #part(field: Field, object: unknown, old: Part): Part {
+    switch (field.kind) {
+      case "string":
+        if (typeof object !== "string" || object.length > field.maxLength) misfit();
+        return object === old ? old : object.toWellFormed();
+      case "choice":
+        return this.#option(field, field.shape, object, old as Value | undefined);
+      case "list":
+        return this.#list(field, asArray(object) ?? misfit(), old as Collection | undefined);
+      case "map":
+        return this.#map(field, object, old as Collection | undefined);
+      case "typedArray":
+        return quantizeChunks(field, object, old as Collection | undefined, () => ++this.lastId);
+      case "bytes": {
+        const bytes = (field.shape as BytesShape).toBytes(object);
+        return old && compareNumbers(old as Uint8Array, bytes) === 0 ? old : new Uint8Array(bytes);
+      }
+      case "table":
+        return void (this.containers[field.tables[0].index] = object);
+      case "constant":
+        return object === field.type.initial() ? undefined : misfit();
+    }
+  }
+
+  #option({ layouts }: Field, shape: Shape, object: unknown, old: Value | undefined): Value {
+    const layout = layouts[shape.kind === "choice" ? shape.indexOf(object) : 0] ?? misfit();
+    const inner = shape.kind === "converted" ? shape.open(object) : object;
+    return this.quantize(layout, inner, old?.layout === layout ? old : undefined);
+  }
+
+  #list(field: Field, objects: readonly unknown[], old: Collection | undefined): Collection {
+    if (objects.length > field.maxLength || (this.room -= objects.length) < 0) misfit();
+    const olds = old?.items ?? NO_ITEMS, isAsBefore = isSameArray(objects, old?.objects);
+    const matches = old && !isAsBefore ? this.match(field, old, objects) : undefined;
+    const items: Value[] = [];
+    for (let i = 0; i < objects.length; i++) {
+      const from = matches ? matches[i] : i;
+      items.push(this.quantize(field.layouts[0], objects[i], from >= 0 && from < olds.length ? olds[from] : undefined));
+    }
+    return this.#collect(items, isAsBefore ? old!.objects! : [...objects], old);
+  }
+
+  /** Entries that stay keep their order, and new ones come last. */
+  #map(field: Field, container: unknown, old: Collection | undefined): Collection {
+    const entries = entriesOf(field, container), olds = old?.items ?? NO_ITEMS;
+    if ((this.room -= entries.size) < 0) misfit();
+    const places: (Value | undefined)[] = new Array(olds.length), objects: unknown[] = new Array(olds.length);
+    let next = 0, placeByName: Map<unknown, number> | undefined;
+    entries.forEach((object, gameKey) => {
+      let place = next, key: MapKey | undefined;
+      if (place >= olds.length || olds[place].key!.name !== gameKey || !field.hasPlainKeys) {
+        key = mapKeyOf(field, this.quantize(field.keyLayout!, gameKey, undefined));
+        placeByName ??= new Map(olds.map((item, i) => [item.key!.name, i]));
+        place = placeByName.get(key.name) ?? places.length;
+        placeByName.set(key.name, place);
+      }
+      // Two keys are the same on the wire.
+      if (places[place]) misfit();
+      places[place] = this.quantize(field.layouts[0], object, olds[place], key, entries.access);
+      objects[place] = object;
+      next = place + 1;
+    });
+    const items = places.filter((item) => item !== undefined);
+    if (this.sortsMaps) items.sort(compareValues);
+    return this.#collect(items, objects.filter((_, place) => places[place]), old);
+  }
+
+  #collect(items: Value[], objects: unknown[], old: Collection | undefined): Collection {
+    if (old && isSameArray(items, old.items)) {
+      if (objects !== old.objects) this.link(old, objects);
+      return old;
+    }
+    const collection = new Collection(items);
+    collection.objects = objects;
+    return collection;
+  }
+}
+
+function sizeOf(layout: Layout, parts: Part[]): number {
+  const size = sizeOfParts(layout, parts);
+  return size < Infinity ? size : misfit();
+}
+
+export function isSameArray(a: readonly unknown[], b: readonly unknown[] | undefined): boolean {
+  if (a.length !== b?.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}

@@ -1,0 +1,104 @@
+import { NO_SPAWN, type Packet } from "../_model/packet.ts";
+import type { Value } from "../_model/value.ts";
+import type { Track, TrackTable, Wait } from "./track.ts";
+import type { ViewFeeds } from "./view_feeds.ts";
+
+/** What a partial packet may hold. */
+export interface Candidates {
+  removals: Track[];
+  /** The updates and spawns, the most urgent first. */
+  changes: Track[];
+}
+
+/**
+ * What waits during one run of partial packets. Each waiting track gains its priority with every packet, and one that
+ * is sent starts again from 0, so none starves.
+ */
+export class Backlog {
+  /** The tracks whose changes are too large for a packet, in the order in which they get a transfer. */
+  readonly oversized: Set<Track> = new Set();
+  /** The first packet of the run in which the view was decided, or 0. */
+  #since = 0;
+  /** Whether the client is known to show nothing from before the run. */
+  #isSwept = false;
+  /** The packets with spawns form a chain, in which each needs the one before. These are its first and its last. */
+  #chainStart = 0;
+  #chainEnd = 0;
+
+  constructor(readonly tables: TrackTable[], readonly view: ViewFeeds) {}
+
+  /** Sets the packet's flags, and lists what it may hold. */
+  plan(packet: Packet<Track>, resolvedSeq: number): Candidates {
+    const removals: Track[] = [], changes: Track[] = [], boxes: Track[] = [];
+    if (!this.#since && this.view.isDecided) this.#since = packet.seq;
+    let isOwing = !this.#since, highest = 1;
+    for (const table of this.tables) {
+      if (!table.feed.isDecided) continue;
+      table.sift(resolvedSeq);
+      const priorities = this.view.priorities[table.layout.index];
+      for (const track of [...table.active, ...[...table.due].filter(({ isActive }) => !isActive)]) {
+        const { value } = track.entity, { differs } = track;
+        if (!differs && track.sentSeq <= resolvedSeq) continue;
+        const wait = this.#waitOf(track, packet.seq);
+        isOwing ||= wait.isOwed && track.seq < this.#since;
+        if (value === undefined) removals.push(track);
+        if (value === undefined || !differs || this.oversized.has(track)) continue;
+
+        const isInFlight = this.#isInFlight(wait, value, resolvedSeq), priority = priorities?.get(track.key) ?? 1;
+        // A spawn goes on gaining while it is in flight, so that it keeps its place if it is lost.
+        if (table.layout.map && (!isInFlight || wait.isSpawn)) wait.priority += priority;
+        if (isInFlight || wait.isSpawn && !packet.isKept) continue;
+        highest = Math.max(highest, priority);
+        changes.push(track);
+        if (!table.layout.map) boxes.push(track);
+      }
+    }
+    // The world's own fields have no rule, and keep up with the most urgent entity.
+    for (const { wait } of boxes) wait!.priority += highest;
+    packet.sweeps = !isOwing && !this.#isSwept && packet.isKept;
+    packet.spawnsAfter = this.#chainEnd > resolvedSeq ? this.#chainEnd : 0;
+    // What a packet that is not kept shows, a sweep would take back.
+    if (!packet.isKept && !this.#isSwept) return { removals: [], changes: [] };
+    changes.sort((a, b) => b.wait!.priority - a.wait!.priority || a.entity.birth - b.entity.birth);
+    return { removals: removals.sort(inPacketOrder), changes };
+  }
+
+  /** Notes what a packet held in the end. */
+  sent({ seq, changes, isKept }: Packet<Track>): void {
+    for (const { entry: { wait }, value, life } of changes) {
+      if (value === undefined) continue;
+      if (life === NO_SPAWN) wait!.priority = 0;
+      else this.#chainEnd = seq;
+      if (isKept) wait!.sentSeq = seq, wait!.sentValue = value;
+    }
+  }
+
+  /** Learns what became of a packet of the run. `nextSeq` is the number of the next to be sent. */
+  resolve({ seq, sweeps }: Packet<Track>, hasArrived: boolean, hasLostSpawns: boolean, nextSeq: number): void {
+    if (seq >= this.#since && sweeps && hasArrived) this.#isSwept = true;
+    if (!hasLostSpawns || seq < this.#chainStart) return;
+    this.#chainStart = nextSeq;
+    this.#chainEnd = 0;
+  }
+
+  /** A spawn is not repeated however its entity changes, or the first of many would never let the others through. */
+  #isInFlight({ sentSeq, sentValue, isSpawn }: Wait, value: Value, resolvedSeq: number): boolean {
+    return sentSeq > resolvedSeq && (isSpawn ? sentSeq >= this.#chainStart : sentValue === value);
+  }
+
+  #waitOf(track: Track, seq: number): Wait {
+    const since = this.#since || seq, { isSpawn } = track;
+    if (track.wait?.since !== since) {
+      track.wait = { since, priority: 0, isOwed: seq === since, isSpawn, sentSeq: 0, sentValue: undefined };
+    } else if (track.wait.isSpawn !== isSpawn) Object.assign(track.wait, { isSpawn, priority: 0 });
+    return track.wait;
+  }
+}
+
+/** The order in which tracks are cheapest to name: by table, then by rank, with spawns last and in order of birth. */
+export function inPacketOrder(a: Track, b: Track): number {
+  if (a.table !== b.table) return a.table.layout.index - b.table.layout.index;
+  const { isSpawn } = a;
+  if (isSpawn !== b.isSpawn) return isSpawn ? 1 : -1;
+  return isSpawn ? a.entity.birth - b.entity.birth : a.serial - b.serial;
+}

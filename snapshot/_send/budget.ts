@@ -1,0 +1,123 @@
+import { OVERFLOW } from "../_entropy/encoder.ts";
+import type { Packet } from "../_model/packet.ts";
+import type { Value } from "../_model/value.ts";
+import { type Backlog, type Candidates, inPacketOrder } from "./backlog.ts";
+import type { PacketWriter } from "./packet_writer.ts";
+import { Throttle } from "./throttle.ts";
+import type { Track } from "./track.ts";
+import { Transfer } from "./transfer.ts";
+
+/** The most bytes that ending a packet takes. */
+const END_BYTES = 3;
+/** The header of another packet, and naming a track there, may take this many bytes more. */
+const SLACK_BYTES = 6;
+/** This share of as many changes as the last packet held will most likely fit, and so can go in any order. */
+const LIKELY_SHARE = 0.8;
+
+/** Fills the partial packets of one run, up to a number of bytes. */
+export class Budget {
+  /** Whether the last packet had room for all that was waiting. */
+  hadRoom = false;
+  #transfer: Transfer | undefined;
+  #lastCount = 0;
+  readonly #throttle: Throttle;
+
+  /** `newTransferId` gives numbers that the link has not used. */
+  constructor(readonly backlog: Backlog, readonly writer: PacketWriter, readonly newTransferId: () => number) {
+    this.#throttle = new Throttle(backlog.view.projector);
+  }
+
+  /** Writes the operations of a packet whose header has been written. */
+  fill(packet: Packet<Track>, { removals, changes }: Candidates, maxBytes: number, resolvedSeq: number): void {
+    const limit = maxBytes - END_BYTES, emptySize = this.writer.encoder.size();
+    const transfer = packet.isKept ? this.#currentTransfer(resolvedSeq) : undefined;
+    // A transfer gets what is left, and most of every other packet.
+    const ownLimit = transfer?.hasUnsent && packet.seq % 2 ? emptySize + (limit - emptySize >> 2) : limit;
+
+    this.hadRoom = false;
+    // A spawn waits for all removals, or the client's map could outgrow its limit.
+    if (removals.every((track) => this.#try(limit, () => this.writer.change(track, undefined)) || !track.value)) {
+      if (transfer?.hasArrived && transfer.appliedSeq <= resolvedSeq) {
+        if (this.#try(limit, () => this.writer.transferred(transfer.track, transfer.value))) transfer.appliedSeq = packet.seq;
+      }
+      const count = this.#writeChanges(changes, ownLimit, limit - emptySize - SLACK_BYTES);
+      this.hadRoom = count === changes.length && !this.backlog.oversized.size;
+    }
+    if (transfer?.hasUnsent) this.#writeFragment(transfer, limit);
+  }
+
+  resolve({ fragment }: Packet<Track>, hasArrived: boolean): void {
+    if (fragment) this.#transfer?.resolve(fragment, hasArrived);
+  }
+
+  /** Stops at the first that does not fit, which is then the most urgent of the next packet. Returns its index. */
+  #writeChanges(tracks: Track[], limit: number, largest: number): number {
+    const { writer, backlog } = this, { encoder } = writer, likely = Math.floor(this.#lastCount * LIKELY_SHARE);
+    const ordered = [...tracks.slice(0, 1), ...tracks.slice(1, likely).sort(inPacketOrder), ...tracks.slice(Math.max(1, likely))];
+    let count = 0;
+    for (const track of ordered) {
+      const before = encoder.size(), write = (value: Value) => () => writer.change(track, value);
+      const size = this.#measure(limit, before + largest, write(track.entity.value!));
+      if (size > limit && size - before <= largest) break;
+      if (size > limit) {
+        const outcome = this.#throttle.send(track, (value) => this.#measure(limit, before + largest, write(value)), limit, before + largest);
+        if (outcome === "oversized") backlog.oversized.add(track);
+        else return this.#lastCount = count;
+      }
+      count++;
+    }
+    return this.#lastCount = count;
+  }
+
+  #writeFragment(transfer: Transfer, limit: number): void {
+    const { writer } = this;
+    // What a fragment's header takes is only known once it is written.
+    for (let room = limit - writer.encoder.size(); room > 0;) {
+      const fragment = transfer.take(room), size = this.#measure(limit, Infinity, () => writer.fragment(fragment));
+      if (size <= limit) return;
+      transfer.resolve(fragment, false);
+      room = fragment.bytes.length - (size - limit);
+    }
+  }
+
+  /** Ends the transfer that has been applied or is of no more use, and starts the next. */
+  #currentTransfer(resolvedSeq: number): Transfer | undefined {
+    const { oversized } = this.backlog;
+    if (this.#transfer) {
+      const { track, value, life, appliedSeq } = this.#transfer, now = track.entity.value;
+      const isApplied = track.value === value && track.committedLife === life;
+      const isOutdated = !now || track.life !== life || now.size < value.size / 2 && appliedSeq <= resolvedSeq;
+      if (!isApplied && !isOutdated) return this.#transfer;
+      oversized.delete(track);
+      this.#transfer = undefined;
+    }
+    for (const track of oversized) {
+      const { value } = track.entity;
+      if (!value || !track.differs) oversized.delete(track);
+      // A transfer is coded against the baseline's value, which a packet in flight could still change.
+      else if (track.sentSeq <= resolvedSeq) {
+        return this.#transfer = new Transfer(this.newTransferId(), track, value, this.writer.transferOf(track, value));
+      }
+    }
+  }
+
+  #try(limit: number, write: () => void): boolean {
+    return this.#measure(limit, limit, write) <= limit;
+  }
+
+  /** The size of the packet after a write, or Infinity if above `most`. Above `limit`, the write is taken back. */
+  #measure(limit: number, most: number, write: () => void): number {
+    const { writer } = this, { encoder } = writer, bookmark = writer.bookmark(), outerLimit = encoder.limit;
+    let size = Infinity;
+    try {
+      encoder.limit = Math.max(limit, most);
+      write();
+      size = encoder.size();
+    } catch (error) {
+      if (error !== OVERFLOW) throw error;
+    }
+    encoder.limit = outerLimit;
+    if (size > limit) writer.rewind(bookmark);
+    return size;
+  }
+}

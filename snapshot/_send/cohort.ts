@@ -1,0 +1,95 @@
+import type { Packet } from "../_model/packet.ts";
+import { chainOf, orderedCheckOf, sealKey } from "../_wire/envelope.ts";
+import { copyOf } from "./link.ts";
+import { Stream } from "./stream.ts";
+import type { Track } from "./track.ts";
+
+/** Two streams whose last this many packets held the same captures have the same histories. */
+export const MERGE_PACKETS = 8;
+
+/** An ordered link, as its cohort sees it. */
+export interface Member {
+  cohort: Cohort | undefined;
+  /** The last of its cohort's packets that it took. */
+  seq: number;
+  /** How many bytes it may yet spend on sharing. */
+  readonly credit: number;
+}
+
+/**
+ * Ordered links that have had the same packets, and so share one stream. Its last packet is committed only when the
+ * next is needed, so that members who did not take it can still go their own way.
+ */
+export class Cohort {
+  readonly members: Set<Member> = new Set();
+  /** The number of the capture in the last packet, and how many members have taken that packet. */
+  capture = 0;
+  takers = 0;
+  /** That packet, if it has been copied out of the encoder. */
+  bytes: Uint8Array | undefined = undefined;
+  /** The hash of the packets up to the baseline. */
+  chain = 0;
+  /** The captures in the baseline's last packets, each at its number modulo their count. */
+  captures: number[] = new Array(MERGE_PACKETS).fill(0);
+  /** The packet that takes its members into another cohort, in place of its own for that capture. */
+  handover: { capture: number; bytes: Uint8Array; target: Cohort; seq: number } | undefined = undefined;
+  #packet: Packet<Track> | undefined = undefined;
+
+  /** A lower `birth` is an older cohort. Links only ever pay to join an older one. */
+  constructor(readonly stream: Stream, public birth: number) {}
+
+  /** Whether the last packet is yet to be committed. */
+  get isPending(): boolean {
+    return this.#packet !== undefined;
+  }
+
+  commit(): void {
+    const packet = this.#packet;
+    if (!packet) return;
+    this.stream.resolve(packet, true);
+    this.chain = packet.hash;
+    this.captures[packet.seq % MERGE_PACKETS] = packet.isComplete ? this.capture : NaN;
+    this.#packet = undefined;
+  }
+
+  /** Writes the next packet, once the last is committed. It stays in the encoder unless it may be shared. */
+  write(maxBytes: number, isShared: boolean): void {
+    const { stream } = this, packet = this.#packet = stream.write(true, maxBytes);
+    const { length, view: { world }, writer: { encoder: { bytes } } } = stream;
+    if (packet.isKey) packet.hash = sealKey(bytes, length, world.origin, undefined);
+    else {
+      const check = orderedCheckOf(packet.hash = chainOf(bytes, length, this.chain));
+      bytes[0] = check;
+      bytes[1] = check >> 8;
+    }
+    this.bytes = isShared ? copyOf(bytes, length) : undefined;
+    this.capture = world.captures;
+    this.takers = 0;
+  }
+
+  /** Moves some members to a copy of the baseline, which costs them no bytes. */
+  split(members: Member[], birth: number): Cohort {
+    const { view, writer } = this.stream, cohort = new Cohort(new Stream(view, writer, false, this.stream), birth);
+    cohort.chain = this.chain;
+    cohort.captures = this.captures.slice();
+    for (const member of members) {
+      this.members.delete(member);
+      cohort.members.add(member);
+      member.cohort = cohort;
+    }
+    return cohort;
+  }
+
+  /** Whether the two baselines differ only in their statistics and in how their packets are numbered. */
+  isInStepWith(other: Cohort): boolean {
+    const [own, others] = [this.stream.baseline, other.stream.baseline];
+    if (Math.min(own.seq, others.seq) < MERGE_PACKETS) return false;
+    for (let age = 0; age < MERGE_PACKETS; age++) {
+      if (this.captures[(own.seq - age) % MERGE_PACKETS] !== other.captures[(others.seq - age) % MERGE_PACKETS]) return false;
+    }
+    return own.tables.every(({ entries }, index) => {
+      const theirs = others.tables[index].entries;
+      return entries.length === theirs.length && entries.every(({ value }, rank) => value === theirs[rank].value);
+    });
+  }
+}

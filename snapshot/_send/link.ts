@@ -1,0 +1,28 @@
+import type { Stream } from "./stream.ts";
+
+/** The sending end of a link. It seals the packets of a stream, and decides which of them are committed. */
+export interface Link {
+  /** The stream of its last packet. */
+  readonly stream: Stream | undefined;
+  /** The next packet. It stands at the start of the array, which may be longer and is then the encoder's own. */
+  encode(maxBytes: number): Uint8Array;
+  /** The length of that packet. */
+  readonly length: number;
+  /** Whether the array is the packet and nothing else, and is never changed. */
+  readonly isFinal: boolean;
+  acknowledge(bytes: Uint8Array | undefined): void;
+  /** Makes the next packet a key packet. */
+  restart(): void;
+  close(): void;
+}
+
+/** Up to this length, a loop copies faster than `slice` does. */
+const SHORT = 64;
+
+/** A packet in an array of its own. */
+export function copyOf(bytes: Uint8Array, length: number): Uint8Array {
+  if (length > SHORT) return bytes.slice(0, length);
+  const packet = new Uint8Array(length);
+  for (let i = 0; i < length; i++) packet[i] = bytes[i];
+  return packet;
+}

@@ -1,0 +1,117 @@
+import type { Packet } from "../_model/packet.ts";
+import { type Ack, ID_MASK, SEQ_MASK, unpackAck } from "../_wire/ack.ts";
+import { GENERATIONS, hashOfLossy, nextBaselineId, sealKey, sealLossy, WINDOW } from "../_wire/envelope.ts";
+import type { Link } from "./link.ts";
+import type { PacketWriter } from "./packet_writer.ts";
+import { Stream } from "./stream.ts";
+import type { Track } from "./track.ts";
+import type { ViewFeeds } from "./view_feeds.ts";
+
+/** After this many packets whose only answer was an ack that fits nothing, the receiver has another past. */
+const MAX_STALLS = 8;
+
+/** Fewer packets are kept if they hold many entities, so that a long round trip cannot multiply a link's memory. */
+const LARGE_PACKET = 1024, LARGE_WINDOW = 8;
+
+/**
+ * The sending end of a link that loses packets. An ack tells which packets the receiver kept, and those are committed
+ * in order. The next packet names the resulting baseline, and the receiver then commits the same ones.
+ */
+export class LossyLink implements Link {
+  /** Undefined until the next packet once the link starts over, so that asking for that costs next to nothing. */
+  stream: Stream | undefined = undefined;
+  length = 0;
+  readonly isFinal = false;
+  #generation = 0;
+  /** The id of the baseline once all that has been acknowledged is committed. */
+  #baselineId = 0;
+  #hasBaseline = false;
+  #ackedSeq = 0;
+  /** The kept packets in flight, oldest first, and whether each of those that an ack has answered arrived. */
+  #pending: Packet<Track>[] = [];
+  #answers: boolean[] = [];
+  #usedSlots = 0;
+  #stalls = 0;
+  #stalledAt = 0;
+
+  constructor(readonly view: ViewFeeds, readonly writer: PacketWriter) {}
+
+  encode(maxBytes: number): Uint8Array {
+    const stream = this.stream ??= new Stream(this.view, this.writer, true), pending = this.#pending;
+    // Not at the ack, so that a large room brings each connection into the processor's caches once a tick.
+    while (this.#answers.length) {
+      const packet = pending.shift()!;
+      this.#usedSlots &= ~slotOf(packet.seq);
+      stream.resolve(packet, this.#answers.shift()!);
+    }
+    const slot = slotOf(stream.seq + 1);
+    const isCrowded = pending.length >= LARGE_WINDOW && pending[pending.length - 1].changes.length > LARGE_PACKET;
+    const packet = stream.write(!(this.#usedSlots & slot) && !isCrowded, maxBytes);
+    const { bytes } = this.writer.encoder, length = this.length = stream.length;
+    if (packet.isKey) packet.hash = sealKey(bytes, length, this.view.world.origin, this.#generation);
+    else sealLossy(bytes, packet.hash = hashOfLossy(bytes, length), this.#baselineId);
+    if (packet.isKept) {
+      pending.push(packet);
+      this.#usedSlots |= slot;
+    }
+    return bytes;
+  }
+
+  acknowledge(bytes: Uint8Array | undefined): void {
+    const { stream } = this, ack = stream && unpackAck(bytes, this.#generation);
+    if (!ack) return;
+    if (ack.kind === "received") return this.#confirm(ack, stream.seq);
+    if (ack.kind === "lacking") return this.#hasBaseline && ack.id === this.#baselineId ? this.restart() : undefined;
+    // A receiver that is ahead was talking to an earlier sender, and takes this one's packets for stale.
+    const lead = (ack.generation - this.#generation + GENERATIONS) % GENERATIONS;
+    if (!this.#hasBaseline && (lead ? lead < GENERATIONS / 2 : ack.seq >= stream.seq)) this.#startOver(ack.generation);
+  }
+
+  restart(): void {
+    if (this.stream) this.#startOver(this.#generation);
+  }
+
+  close(): void {
+    this.stream?.close();
+    this.stream = undefined;
+    this.#pending = [];
+    this.#answers = [];
+  }
+
+  #confirm({ seq: lowBits, slots, id }: Ack & { kind: "received" }, newest: number): void {
+    const seq = newest - (newest - lowBits & SEQ_MASK), pending = this.#pending, answers = this.#answers;
+    if (seq > 0 && seq < this.#ackedSeq) return;
+    let baselineId = this.#baselineId, end = answers.length;
+    for (; end < pending.length && pending[end].seq <= seq; end++) {
+      if (slots & slotOf(pending[end].seq)) baselineId = nextBaselineId(baselineId, pending[end].hash);
+    }
+    if (seq < 1 || (baselineId & ID_MASK) !== id) return this.#stall(newest);
+    while (answers.length < end) {
+      const hasArrived = (slots & slotOf(pending[answers.length].seq)) !== 0;
+      answers.push(hasArrived);
+      this.#hasBaseline ||= hasArrived;
+    }
+    this.#baselineId = baselineId;
+    this.#ackedSeq = seq;
+    this.#stalls = 0;
+  }
+
+  /** Without a baseline there is nothing to lose by starting over. */
+  #stall(newest: number): void {
+    if (this.#stalledAt !== newest) this.#stalls++;
+    this.#stalledAt = newest;
+    if (this.#stalls >= MAX_STALLS || !this.#hasBaseline) this.restart();
+  }
+
+  /** Goes on in the generation after this one. */
+  #startOver(generation: number): void {
+    this.close();
+    this.#baselineId = this.#generation = (generation + 1) % GENERATIONS;
+    this.#ackedSeq = this.#usedSlots = this.#stalls = this.#stalledAt = 0;
+    this.#hasBaseline = false;
+  }
+}
+
+function slotOf(seq: number): number {
+  return 1 << seq % WINDOW;
+}

@@ -1,0 +1,114 @@
+// Any matching gives the right list. A good one makes packets small, and keeps each client object with its element.
+// It must never depend on what a view may hide, or the bytes would tell of that.
+import { alignHashes, commonEnds } from "@tickpack/delta/shape";
+import type { Field, Layout } from "../_model/layout.ts";
+import { Collection, Value } from "../_model/value.ts";
+import { mix } from "../_wire/envelope.ts";
+
+/** About the bytes of an element. A splice is worthwhile if it saves more than it takes. */
+const ELEMENT_BYTES = 2;
+/** If this share of some new objects have an equal among the old, they are those in another order. */
+const MOSTLY = 0.9;
+
+/** For each element, the index of the old one that it continues, or -1. Undefined means its own index. */
+export function matchElements(
+  { layouts: [layout] }: Field,
+  old: Collection,
+  objects: readonly unknown[],
+  quantize: (object: unknown) => Value,
+): Int32Array | undefined {
+  const before = old.objects;
+  if (!before?.length || !objects.length || isSecret(layout, [])) return;
+  const [head, tail] = commonEnds(before.length, objects.length, (i, j) => before[i] === objects[j]);
+  const matches = new Int32Array(objects.length).fill(-1);
+  for (let i = 0; i < head; i++) matches[i] = i;
+  for (let i = 1; i <= tail; i++) matches[objects.length - i] = before.length - i;
+
+  const [olds, news] = matchByIdentity(before, objects, head, tail, matches);
+  if (!olds.length || !news.length) return matches;
+  const isSome = olds.length < before.length - head - tail;
+  if (olds.length + news.length > 2 || isSome) {
+    const oldHashes = olds.map((i) => hashOf(old.items[i])), hashes = news.map((i) => hashOf(quantize(objects[i])));
+    const isOfObjects = typeof objects[news[0]] === "object";
+    const found = isOfObjects && matchEqual(oldHashes, hashes, isSome ? 0 : MOSTLY) || align(oldHashes, hashes);
+    found.forEach((from, i) => matches[news[i]] = from < 0 ? -1 : olds[from]);
+  }
+  matchReplaced(matches, before.length);
+  return matches;
+}
+
+/** Matches the same objects. Returns the indices of the old and the new elements that are left over. */
+function matchByIdentity(before: unknown[], objects: readonly unknown[], head: number, tail: number, matches: Int32Array) {
+  const indexOf = new Map<unknown, number>(), isTaken = new Uint8Array(before.length);
+  const olds: number[] = [], news: number[] = [];
+  for (let i = before.length - tail - 1; i >= head; i--) {
+    if (typeof before[i] === "object" && before[i]) indexOf.set(before[i], i);
+  }
+  for (let i = head; i < objects.length - tail; i++) {
+    const from = indexOf.size ? indexOf.get(objects[i]) : undefined;
+    if (from === undefined || isTaken[from]) news.push(i);
+    else isTaken[matches[i] = from] = 1;
+  }
+  for (let i = head; i < before.length - tail; i++) if (!isTaken[i]) olds.push(i);
+  return [olds, news];
+}
+
+/** Matches equal hashes in any order, unless fewer than this share of the shorter list have an equal. */
+function matchEqual(olds: number[], hashes: number[], share: number): number[] | undefined {
+  const places = new Map<number, number[]>();
+  for (let i = olds.length; i--;) places.get(olds[i])?.push(i) ?? places.set(olds[i], [i]);
+  // Among few distinct values, equals turn up by chance.
+  if (places.size < olds.length * share) return;
+  const found = hashes.map((hash) => places.get(hash)?.pop() ?? -1);
+  return found.filter((from) => from >= 0).length >= Math.min(olds.length, hashes.length) * share ? found : undefined;
+}
+
+/** Matches in order, around the insertions and removals that explain the hashes best. */
+function align(olds: number[], hashes: number[]): number[] {
+  const found: number[] = [];
+  let cursor = 0;
+  for (const { at, removed, inserted } of alignHashes(olds, hashes, hashes.length * ELEMENT_BYTES, 0)) {
+    while (cursor < at) found.push(cursor++);
+    for (let i = 0; i < inserted; i++) found.push(-1);
+    cursor += removed;
+  }
+  while (found.length < hashes.length) found.push(cursor++);
+  return found;
+}
+
+/** A new element that stands where an old one has gone is taken for a change to it, as immutable state makes them. */
+function matchReplaced(matches: Int32Array, oldLength: number): void {
+  const isTaken = new Uint8Array(oldLength);
+  for (const from of matches) if (from >= 0) isTaken[from] = 1;
+  let next = 0;
+  matches.forEach((from, i) => {
+    if (from < 0 && next < oldLength && !isTaken[next]) isTaken[matches[i] = next++] = 1;
+    else if (from >= 0) next = from + 1;
+  });
+}
+
+/** A hash of all in a value that no view can hide. */
+function hashOf({ layout, codes, parts, key }: Value): number {
+  let hash = key ? hashOf(key.value) : 0;
+  for (let i = 0; i < codes.length; i++) hash = mix(hash + 1, codes[i]);
+  for (const { index, kind, isNamed, shape, layouts } of layout.codedFields) {
+    const part = parts[index]!;
+    if (kind === "map" && isNamed || shape.kind === "choice" && shape.secret) continue;
+    if (part instanceof Value) hash = mix(hash + layouts.indexOf(part.layout), hashOf(part));
+    else if (part instanceof Collection) {
+      // A map's order does not count.
+      for (const item of part.items) hash = kind === "map" ? hash + hashOf(item) | 0 : mix(hash + 1, hashOf(item));
+    } else for (let i = 0; i < part.length; i++) hash = mix(hash, typeof part === "string" ? part.charCodeAt(i) : part[i]);
+    hash = mix(hash, index + 1);
+  }
+  // Without its lowest bits a hash is a small integer on every engine.
+  return hash >> 2;
+}
+
+/** Whether a whole element may be a secret. Even its identity is then hidden. */
+function isSecret(layout: Layout, seen: Layout[]): boolean {
+  const [field] = layout.fields;
+  if (!field || field.keys.length || field.kind !== "choice" || !field.isNamed || seen.includes(layout)) return false;
+  if (field.shape.kind === "choice" && field.shape.secret) return true;
+  return field.layouts.some((option) => isSecret(option, [...seen, layout]));
+}

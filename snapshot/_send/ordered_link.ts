@@ -1,0 +1,76 @@
+import type { Cohort, Member } from "./cohort.ts";
+import type { Link } from "./link.ts";
+import { MAX_BYTES } from "./packet_writer.ts";
+import type { Room } from "./room.ts";
+import type { Stream } from "./stream.ts";
+
+/** A link spends on handovers at most this share of what its packets take, counting at least its first 1,000. */
+const HANDOVER_SHARE = 0.14, FIRST_PACKETS = 1000, SMALLEST_PACKET = 3;
+
+/** The sending end of a link that delivers every packet in order. Each packet is committed without an ack. */
+export class OrderedLink implements Link, Member {
+  cohort: Cohort | undefined = undefined;
+  seq = 0;
+  length = 0;
+  isFinal = false;
+  #packets = 0;
+  #ownBytes = 0;
+  #handoverBytes = 0;
+
+  constructor(readonly room: Room) {}
+
+  get stream(): Stream | undefined {
+    return this.cohort?.stream;
+  }
+
+  get credit(): number {
+    const bytes = this.#ownBytes + SMALLEST_PACKET * Math.max(0, FIRST_PACKETS - this.#packets);
+    return bytes * HANDOVER_SHARE - this.#handoverBytes;
+  }
+
+  encode(maxBytes: number): Uint8Array {
+    const { room } = this, capture = room.view.world.captures, isAlone = maxBytes < MAX_BYTES || !room.view.isCommon;
+    let cohort = this.cohort ?? room.join(this, isAlone);
+    if (isAlone || this.seq === cohort.stream.seq || cohort.capture !== capture) {
+      cohort = room.settle(this, isAlone);
+      if (!isAlone && cohort.handover?.capture !== capture) room.seekMerger(cohort);
+      if (!isAlone && cohort.handover?.capture === capture) {
+        const bytes = this.#handOver(cohort.handover);
+        if (bytes) return bytes;
+      }
+      cohort.write(maxBytes, !isAlone);
+    }
+    this.#take(cohort);
+    this.isFinal = cohort.bytes !== undefined;
+    return cohort.bytes ?? room.writer.encoder.bytes;
+  }
+
+  acknowledge(): void {}
+
+  restart(): void {
+    this.room.leave(this);
+  }
+
+  close(): void {
+    this.room.leave(this);
+  }
+
+  #take(cohort: Cohort): void {
+    this.seq = cohort.stream.seq;
+    this.#ownBytes += this.length = cohort.stream.length;
+    this.#packets++;
+    cohort.takers++;
+  }
+
+  /** Gives undefined if the target has moved on or ended since the handover was written. */
+  #handOver({ target, bytes, capture, seq }: NonNullable<Cohort["handover"]>): Uint8Array | undefined {
+    if (!target.members.size || !target.isPending || target.capture !== capture || target.stream.seq !== seq) return;
+    this.room.leave(this);
+    target.members.add(this);
+    this.#take(this.cohort = target);
+    this.#handoverBytes += bytes.length - this.length;
+    this.length = bytes.length;
+    this.isFinal = true;
+    return bytes;
+  }
+}

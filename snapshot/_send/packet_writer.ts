@@ -1,0 +1,190 @@
+import { Encoder, type Mark } from "../_entropy/encoder.ts";
+import type { Baseline } from "../_model/baseline.ts";
+import { PACKET, TABLE } from "../_model/contexts.ts";
+import { History } from "../_model/history.ts";
+import { valueOfKey } from "../_model/keys.ts";
+import type { Origin } from "../_model/origin.ts";
+import { type Fragment, NO_SPAWN, type Packet } from "../_model/packet.ts";
+import type { Value } from "../_model/value.ts";
+import { Action, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
+import { ValueWriter } from "../_wire/value_writer.ts";
+import { rebase } from "./rebase.ts";
+import type { Track, TrackTable } from "./track.ts";
+
+/** The most bytes of a packet or a transfer. Their bits must be countable in 31 bits. */
+export const MAX_BYTES = 1 << 27;
+
+/** What the next operation is coded against. It is replaced as a whole, so that one can be taken back. */
+interface Cursor {
+  table: TrackTable;
+  operation: number;
+  rank: number;
+  template: SpawnTemplate | undefined;
+}
+
+/** A place between two operations. */
+export interface Bookmark {
+  mark: Mark;
+  cursor: Cursor;
+  changeCount: number;
+  wordCount: number;
+}
+
+/** Writes the body of one packet at a time, and notes in the packet what it says. One serves all of a sender's links. */
+export class PacketWriter {
+  readonly encoder: Encoder = new Encoder();
+  readonly #values = new ValueWriter(this.encoder);
+  #packet!: Packet<Track>;
+  #baseline!: Baseline<TrackTable>;
+  #cursor!: Cursor;
+
+  constructor(readonly origin: Origin) {}
+
+  /** Writes the header, after `at` bytes of envelope. Any method may throw `OVERFLOW` once the limit is passed. */
+  start(packet: Packet<Track>, baseline: Baseline<TrackTable>, isLossy: boolean, at: number, limit: number): void {
+    const { encoder } = this, { seq, isComplete, spawnsAfter } = packet, packets = seq - baseline.seq;
+    this.#packet = packet;
+    this.#baseline = baseline;
+    this.#cursor = { table: baseline.tables[0], operation: Operation.END, rank: -1, template: undefined };
+    this.#values.start(seq);
+    encoder.start(baseline.statistics, at, limit);
+    if (isComplete) encoder.learnInside();
+
+    encoder.symbol(PACKET.FLAGS, (isComplete ? 0 : PARTIAL) + (packet.isKept ? 0 : UNKEPT) + (packet.sweeps ? SWEEPS : 0));
+    if (isLossy) encoder.count(PACKET.SEQ, packets - 1);
+    encoder.integer(PACKET.TICK, packet.tick - baseline.tick - packets * baseline.tickPace);
+    if (isLossy && !isComplete) encoder.count(PACKET.RARE, spawnsAfter && seq - spawnsAfter);
+    if (!packet.isKey) return;
+    for (const { layout: { map, index }, feed } of baseline.tables) {
+      if (map && this.origin.entities[index].size) encoder.bits(feed.startsEmpty ? 1 : 0, 1);
+    }
+  }
+
+  /** Says of each active track of a table what has become of it. */
+  actions({ active, layout }: TrackTable): void {
+    const { encoder } = this, { seq, completeSeq } = this.#baseline, packet = this.#packet;
+    for (let i = 0; i < active.length; i++) {
+      const track = active[i], { value } = track.entity;
+      const context = layout.context + TABLE.ACTION + seq - track.seq;
+      if (value === undefined) {
+        encoder.symbol(context, Action.REMOVE);
+        packet.add(track, undefined, undefined, NO_SPAWN);
+      } else if (value === track.value || track.life !== track.committedLife) encoder.symbol(context, Action.REST);
+      else {
+        encoder.symbol(context, Action.UPDATE);
+        packet.add(track, value, this.#values.update(value, track, completeSeq), NO_SPAWN);
+      }
+    }
+  }
+
+  /** Names a track, and gives it this value or removes it. */
+  change(track: Track, value: Value | undefined): void {
+    const packet = this.#packet;
+    if (value === undefined) {
+      if (track.value !== undefined) this.#name(track, Operation.REMOVE);
+      else {
+        this.#begin(track, Operation.REMOVE_KEY);
+        this.#values.create(valueOfKey(track.table.layout.map!, track.key)!, this.#template().key);
+      }
+      packet.add(track, undefined, undefined, NO_SPAWN);
+    } else if (track.isSpawn) {
+      this.#beginSpawn(track);
+      this.#cursor.template = this.#spawn(this.#values, track, value, this.#template());
+      packet.add(track, value, undefined, track.life);
+    } else {
+      this.#name(track, Operation.UPDATE);
+      packet.add(track, value, this.#values.update(value, track, this.#baseline.completeSeq), NO_SPAWN);
+    }
+  }
+
+  /** The bytes of a transfer that gives a track this value. They stand alone, but for the track's old value. */
+  transferOf(track: Track, value: Value): Uint8Array {
+    const encoder = new Encoder(), values = new ValueWriter(encoder);
+    encoder.start(this.origin.schema.statistics, 0, MAX_BYTES);
+    encoder.learnInside();
+    if (track.isSpawn) this.#spawn(values, track, value, { key: undefined, value: undefined });
+    else values.update(value, new History(track.value), 0);
+    const length = encoder.finish();
+    return encoder.bytes.slice(0, length);
+  }
+
+  /** Applies the transfer that has arrived. */
+  transferred(track: Track, value: Value): void {
+    this.#begin(track, Operation.TRANSFERRED);
+    if (track.isSpawn) this.#beginSpawn(track);
+    else this.#name(track, Operation.UPDATE);
+    this.#packet.add(track, value, undefined, track.isSpawn ? track.life : NO_SPAWN);
+  }
+
+  fragment(fragment: Fragment): void {
+    const { encoder } = this;
+    this.#operate(Operation.FRAGMENT);
+    for (const count of [fragment.id, fragment.length, fragment.offset]) encoder.count(PACKET.RARE, count);
+    encoder.blob(PACKET.RARE, fragment.bytes);
+    this.#packet.fragment = fragment;
+  }
+
+  bookmark(): Bookmark {
+    const changeCount = this.#packet.changes.length, { wordCount } = this.#values;
+    return { mark: this.encoder.mark(), cursor: { ...this.#cursor }, changeCount, wordCount };
+  }
+
+  /** Takes back all operations since the bookmark. */
+  rewind({ mark, cursor, changeCount, wordCount }: Bookmark): void {
+    this.encoder.rewind(mark);
+    this.#cursor = cursor;
+    this.#packet.changes.length = changeCount;
+    this.#values.rewind(wordCount);
+  }
+
+  /** Ends the packet, which then stands at the start of the encoder's bytes, and returns its length. */
+  finish(): number {
+    this.#operate(Operation.END);
+    const length = this.encoder.finish();
+    if (this.#packet.isKept) this.#packet.samples = this.encoder.samples();
+    return length;
+  }
+
+  #operate(operation: number): void {
+    const cursor = this.#cursor;
+    this.encoder.symbol(cursor.table.layout.context + TABLE.OPERATION + cursor.operation, operation);
+    cursor.operation = operation;
+  }
+
+  #begin({ table }: Track, operation: number): void {
+    if (table !== this.#cursor.table) {
+      this.#operate(Operation.TABLE);
+      this.encoder.count(PACKET.TABLE, table.layout.index);
+      this.#cursor = { table, operation: Operation.TABLE, rank: -1, template: undefined };
+    }
+    this.#operate(operation);
+  }
+
+  /** A rank is written as how many entries lie between it and the last, going round. */
+  #name(track: Track, operation: number): void {
+    this.#begin(track, operation);
+    const { table } = track, { length } = table.entries, rank = table.rankOf(track);
+    this.encoder.count(table.layout.context + TABLE.RANK, (rank - this.#cursor.rank - 1 + length) % length);
+    this.#cursor.rank = rank;
+  }
+
+  #beginSpawn(track: Track): void {
+    const { layout, feed } = track.table;
+    this.#begin(track, Operation.SPAWN);
+    this.encoder.count(layout.context + TABLE.LIFE, feed.hasLives ? track.life : 0);
+  }
+
+  #template(): SpawnTemplate {
+    return this.#cursor.template ??= firstTemplateOf(this.#cursor.table);
+  }
+
+  /** An entity whose key the origin has is written as a change of that one. Returns the template for the next. */
+  #spawn(values: ValueWriter, { table: { layout }, key }: Track, value: Value, template: SpawnTemplate): SpawnTemplate {
+    const keyValue = valueOfKey(layout.map!, key)!, original = this.origin.entities[layout.index].get(key);
+    values.create(keyValue, template.key);
+    if (original) values.update(rebase(value, original), new History(original), 0);
+    else values.create(value, template.value);
+    return { key: keyValue, value };
+  }
+}

@@ -1,0 +1,99 @@
+import { writeHandover } from "../_wire/handover.ts";
+import { Cohort, type Member, MERGE_PACKETS } from "./cohort.ts";
+import { MAX_BYTES, type PacketWriter } from "./packet_writer.ts";
+import { Stream } from "./stream.ts";
+import type { ViewFeeds } from "./view_feeds.ts";
+
+/** About the bytes that a handover takes for each distribution, until one has been written. */
+const BYTES_PER_DISTRIBUTION = 7;
+
+/** The ordered links with one view. It keeps them in as few cohorts as they can afford. */
+export class Room {
+  /** Those that others may join, oldest first. */
+  #cohorts: Cohort[] = [];
+  #births = 0;
+  #bytesPerDistribution = BYTES_PER_DISTRIBUTION;
+
+  constructor(readonly view: ViewFeeds, readonly writer: PacketWriter) {}
+
+  /** Links that start on the same capture share from their first packet on. */
+  join(member: Member, isAlone: boolean): Cohort {
+    let cohort = isAlone ? undefined : this.#cohorts.at(-1);
+    if (!cohort?.bytes || cohort.stream.seq !== 1 || !cohort.isPending || cohort.capture !== this.view.world.captures) {
+      cohort = new Cohort(new Stream(this.view, this.writer, false), ++this.#births);
+      if (!isAlone) this.#cohorts.push(cohort);
+    }
+    cohort.members.add(member);
+    member.seq = 0;
+    return member.cohort = cohort;
+  }
+
+  leave(member: Member): void {
+    const { cohort } = member;
+    if (!cohort) return;
+    member.cohort = undefined;
+    cohort.members.delete(member);
+    if (member.seq === cohort.stream.seq) cohort.takers--;
+    if (cohort.members.size) return;
+    cohort.stream.close();
+    this.#unlist(cohort);
+  }
+
+  /** Brings the member's cohort to where the member is, with its last packet committed, and returns it. */
+  settle(member: Member, isAlone: boolean): Cohort {
+    this.#commit(member.cohort!);
+    const cohort = member.cohort!;
+    if (!isAlone) return cohort;
+    if (cohort.members.size > 1) return cohort.split([member], ++this.#births);
+    if (cohort.bytes) this.#unlist(cohort);
+    return cohort;
+  }
+
+  /** Prepares a handover to the oldest cohort that is in step and that all members can afford, if there is one. */
+  seekMerger(cohort: Cohort): void {
+    if (cohort.stream.seq % MERGE_PACKETS !== 0 || cohort === this.#cohorts[0]) return;
+    if (!this.#cohorts.includes(cohort)) this.#list(cohort);
+    const capture = this.view.world.captures;
+    let credit = Infinity;
+    for (const member of cohort.members) credit = Math.min(credit, member.credit);
+    for (const target of this.#cohorts.slice(0, this.#cohorts.indexOf(cohort))) {
+      const { statistics } = target.stream.baseline;
+      const distributions = statistics.owners.length - statistics.priors.counts.length;
+      if (distributions * this.#bytesPerDistribution > credit || target.handover?.capture === capture) continue;
+      if (target.capture === cohort.capture) this.#commit(target);
+      if (target.capture !== cohort.capture && target.capture !== capture || !cohort.isInStepWith(target)) continue;
+      if (target.capture !== capture) target.write(MAX_BYTES, true);
+      if (!target.isPending || !target.bytes) continue;
+
+      const bytes = writeHandover(this.writer.encoder, statistics, cohort.chain, target.chain, target.bytes);
+      const cost = bytes.length - target.bytes.length;
+      this.#bytesPerDistribution = cost / Math.max(distributions, 1);
+      if (cost <= credit) cohort.handover = { capture, bytes, target, seq: target.stream.seq };
+      return;
+    }
+  }
+
+  /** Members who have not taken the last packet are split off first. The smaller group counts as the younger. */
+  #commit(cohort: Cohort): void {
+    if (cohort.isPending && cohort.takers < cohort.members.size) {
+      const { seq } = cohort.stream, laggards = [...cohort.members].filter((member) => member.seq !== seq);
+      const split = cohort.split(laggards, ++this.#births);
+      if (laggards.length > cohort.members.size) [split.birth, cohort.birth] = [cohort.birth, split.birth];
+      this.#list(split);
+      if (!cohort.members.size) {
+        cohort.stream.close();
+        return this.#unlist(cohort);
+      }
+    }
+    cohort.commit();
+  }
+
+  #list(cohort: Cohort): void {
+    this.#cohorts.push(cohort);
+    this.#cohorts.sort((a, b) => a.birth - b.birth);
+  }
+
+  #unlist(cohort: Cohort): void {
+    this.#cohorts = this.#cohorts.filter((other) => other !== cohort);
+  }
+}

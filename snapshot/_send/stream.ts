@@ -1,0 +1,128 @@
+import { OVERFLOW } from "../_entropy/encoder.ts";
+import { Baseline } from "../_model/baseline.ts";
+import { NO_SPAWN, Packet } from "../_model/packet.ts";
+import { KEY_BODY, LOSSY_CHECK, ORDERED_CHECK } from "../_wire/envelope.ts";
+import { Backlog, inPacketOrder } from "./backlog.ts";
+import { Budget } from "./budget.ts";
+import type { PacketWriter } from "./packet_writer.ts";
+import { type Track, TrackTable } from "./track.ts";
+import type { ViewFeeds } from "./view_feeds.ts";
+
+/** A run of packets from the origin on, with the baseline that they build. It knows nothing of acks or checks. */
+export class Stream {
+  readonly baseline: Baseline<TrackTable>;
+  /** The number of the last packet written. */
+  seq = 0;
+  /** The length of that packet, which stands at the start of the encoder's bytes until another is written. */
+  length = 0;
+  /** The last packet of which it is known whether it arrived. */
+  #resolvedSeq = 0;
+  /** The last packet that arrived with spawns. */
+  #spawnSeq = 0;
+  /** Set during a run of partial packets. */
+  #budget: Budget | undefined;
+  #transfers = 0;
+
+  /** Starts from the origin, or as a copy of another stream's baseline. */
+  constructor(readonly view: ViewFeeds, readonly writer: PacketWriter, readonly isLossy: boolean, original?: Stream) {
+    const { schema, entities } = view.world.origin, from = original?.baseline;
+    const tables = schema.tables.map((layout, i) => {
+      const table = new TrackTable(layout, view.feeds[i]);
+      return from ? table.copyFrom(from.tables[i]) : table.startFrom(entities[i]);
+    });
+    const statistics = (from ?? schema).statistics.clone();
+    this.baseline = Object.assign(new Baseline(tables, statistics), from, { tables, statistics });
+    this.seq = this.#resolvedSeq = this.baseline.seq;
+  }
+
+  /** The tracks that travel in transfers, or wait for one. */
+  get oversized(): Iterable<Track> | undefined {
+    return this.#budget?.backlog.oversized;
+  }
+
+  /** Writes a packet with the last capture, leaving room for its envelope. */
+  write(isKept: boolean, maxBytes: number): Packet<Track> {
+    const seq = this.seq + 1, mayBeComplete = this.#budget?.hadRoom ?? true;
+    const packet = mayBeComplete && this.#writeComplete(seq, isKept, maxBytes) || this.#writePartial(seq, isKept, maxBytes);
+    this.seq = seq;
+    if (!this.isLossy || !isKept) return packet;
+    const { changes } = packet;
+    for (let i = 0; i < changes.length; i++) {
+      const { entry, value } = changes[i];
+      // A removal by key has no effect on the baseline.
+      if (value !== undefined || entry.value !== undefined) entry.sentSeq = seq;
+    }
+    return packet;
+  }
+
+  /** Learns what became of a kept packet, and commits it if it arrived. Packets are resolved in order. */
+  resolve(packet: Packet<Track>, hasArrived: boolean): void {
+    const { changes } = packet;
+    if (hasArrived) {
+      this.#spawnSeq = packet.checkSpawns(this.#spawnSeq);
+      this.baseline.commit(packet);
+      if (packet.movesRanks) {
+        for (const { entry, life } of packet.changes) if (life !== NO_SPAWN) entry.committedLife = life;
+      }
+    }
+    this.#resolvedSeq = packet.seq;
+    if (!this.#budget || packet.isComplete) return;
+    const hasLostSpawns = this.#spawnSeq !== packet.seq && changes.some(({ life }) => life !== NO_SPAWN);
+    this.#budget.backlog.resolve(packet, hasArrived, hasLostSpawns, this.seq + 1);
+    this.#budget.resolve(packet, hasArrived);
+  }
+
+  close(): void {
+    for (const table of this.baseline.tables) table.close();
+  }
+
+  #newPacket(seq: number, isKept: boolean): Packet<Track> {
+    const packet = new Packet<Track>();
+    packet.seq = seq;
+    packet.tick = this.view.world.tick;
+    packet.isKey = this.baseline.seq === 0;
+    packet.isKept = isKept;
+    return packet;
+  }
+
+  #start(packet: Packet<Track>, maxBytes: number): void {
+    const envelope = packet.isKey ? KEY_BODY : this.isLossy ? LOSSY_CHECK : ORDERED_CHECK;
+    this.writer.start(packet, this.baseline, this.isLossy, envelope, maxBytes);
+  }
+
+  /** Gives undefined if all that differs from the baseline does not fit, or is not yet known. */
+  #writeComplete(seq: number, isKept: boolean, maxBytes: number): Packet<Track> | undefined {
+    const { writer, baseline: { tables } } = this, packet = this.#newPacket(seq, isKept);
+    if (!this.view.isDecided) return;
+    try {
+      this.#start(packet, maxBytes);
+      for (let i = 0; i < tables.length; i++) if (tables[i].active.length) writer.actions(tables[i]);
+      for (let i = 0; i < tables.length; i++) if (tables[i].due.size) this.#writeDue(tables[i]);
+      this.length = writer.finish();
+    } catch (error) {
+      if (error === OVERFLOW) return;
+      throw error;
+    }
+    this.#budget = undefined;
+    return packet;
+  }
+
+  #writeDue(table: TrackTable): void {
+    const tracks: Track[] = [];
+    table.sift(this.#resolvedSeq);
+    for (const track of table.due) if (track.differs) tracks.push(track);
+    for (const track of tracks.sort(inPacketOrder)) this.writer.change(track, track.entity.value);
+  }
+
+  #writePartial(seq: number, isKept: boolean, maxBytes: number): Packet<Track> {
+    const { writer, view, baseline } = this, packet = this.#newPacket(seq, isKept);
+    const budget = this.#budget ??= new Budget(new Backlog(baseline.tables, view), writer, () => this.#transfers++);
+    packet.isComplete = false;
+    const candidates = budget.backlog.plan(packet, this.#resolvedSeq);
+    this.#start(packet, maxBytes);
+    budget.fill(packet, candidates, maxBytes, this.#resolvedSeq);
+    this.length = writer.finish();
+    budget.backlog.sent(packet);
+    return packet;
+  }
+}

@@ -1,0 +1,79 @@
+import { Collection, type Part, Value, withParts } from "../_model/value.ts";
+import type { Projector } from "./projector.ts";
+import type { Track } from "./track.ts";
+
+/** One entry of a nested map that differs from what was last sent. */
+interface Pending {
+  /** The field's context and the keys on the way, which name it from one packet to the next. */
+  name: string;
+  urgency: number;
+}
+
+/**
+ * Sends an entity that is too large for a packet with only some of the changes in the nested maps that its view names.
+ * Their entries wait and gain priority as entities do. The wire knows nothing of this: it sees one more value.
+ */
+export class Throttle {
+  readonly #urgencies = new WeakMap<Track, Map<string, number>>();
+
+  constructor(readonly projector: Projector) {}
+
+  /**
+   * `write` keeps a value that fits `limit`, and gives the packet's size with it. The entity has to wait if only an
+   * emptier packet, of size `most`, would hold one more change.
+   */
+  send(track: Track, write: (value: Value) => number, limit: number, most: number): "sent" | "waits" | "oversized" {
+    const target = track.entity.value!, wait = track.wait!;
+    if (!this.projector.ruled.has(target.layout)) return "oversized";
+    const isInFlight = wait.sentValue !== undefined && wait.sentSeq > track.seq;
+    const last = track.isSpawn ? undefined : isInFlight ? wait.sentValue : track.value;
+    const pending = this.#rank(track, target, last);
+
+    for (let count = pending.length >> 1;; count >>= 1) {
+      // The entity itself goes before any of its entries. After that, a packet must bring at least one.
+      const chosen = new Set(pending.slice(0, count || (last ? 1 : 0)).map(({ name }) => name));
+      const size = write(this.#merge(target, last, "", (name) => chosen.has(name)));
+      if (size <= limit) {
+        for (const name of chosen) this.#urgencies.get(track)!.delete(name);
+        return "sent";
+      }
+      if (count === 0) return size <= most || isInFlight ? "waits" : "oversized";
+    }
+  }
+
+  #rank(track: Track, target: Value, last: Value | undefined): Pending[] {
+    const before = this.#urgencies.get(track), urgencies = new Map<string, number>();
+    this.#merge(target, last, "", (name, priority) => (urgencies.set(name, (before?.get(name) ?? 0) + priority), false));
+    this.#urgencies.set(track, urgencies);
+    return Array.from(urgencies, ([name, urgency]) => ({ name, urgency })).sort((a, b) => b.urgency - a.urgency);
+  }
+
+  /** The target, but with the entries that `takes` passes over as they last were. Removals are always taken. */
+  #merge(target: Value, last: Value | undefined, path: string, takes: (name: string, priority: number) => boolean): Value {
+    if (target === last || !this.projector.ruled.has(target.layout)) return target;
+    const parts = target.parts.map((part, index): Part => {
+      const old = last?.parts[index], place = `${path}/${index}`;
+      if (part instanceof Value) return this.#merge(part, (old as Value)?.id === part.id ? old as Value : undefined, place, takes);
+      if (!(part instanceof Collection) || part === old) return part;
+      const priorities = this.projector.priorities.get(part);
+      const oldById = new Map((old as Collection | undefined)?.items.map((item) => [item.id, item]));
+      const items = part.items.flatMap((item) => {
+        const before = oldById.get(item.id), name = `${place}/${item.id}`;
+        if (item === before) return item;
+        const isTaken = !priorities || takes(name, priorities.get(item.key!.name) ?? 1);
+        // An entry that has arrived passes on to the maps inside it.
+        if (!isTaken && before && this.projector.ruled.has(item.layout)) return this.#inner(item, before, name, takes);
+        return isTaken ? this.#merge(item, before, name, takes) : before ?? [];
+      });
+      return new Collection(items, part.length);
+    });
+    return withParts(target, parts);
+  }
+
+  /** The old entry, with what is taken of the named maps inside the new one. */
+  #inner(item: Value, before: Value, path: string, takes: (name: string, priority: number) => boolean): Value {
+    const { parts } = this.#merge(item, before, path, takes);
+    const isNamedMap = (part: Part) => part instanceof Collection && this.projector.priorities.has(part);
+    return withParts(before, before.parts.map((part, index) => isNamedMap(item.parts[index]) ? parts[index] : part));
+  }
+}

@@ -1,0 +1,92 @@
+import { PackError } from "@tickpack/delta";
+import { getKey } from "@tickpack/delta/shape";
+import { entriesOf, MISFIT, misfit, NO_ENTRIES } from "../_model/entries.ts";
+import { breaksSizeLimit } from "../_model/limits.ts";
+import type { Origin } from "../_model/origin.ts";
+import { Capturer } from "./capturer.ts";
+import { explained, WorldTable } from "./world_table.ts";
+
+/** By the path of an outermost map, the keys that changed, came or went. */
+export type Hints = Record<string, Iterable<unknown> | undefined>;
+
+/** In place of a table's container: the option that holds it is not chosen, or its box is held at its last value. */
+const ABSENT = Symbol(), HELD = Symbol();
+
+/** The game's world as it was last captured. */
+export class World {
+  readonly tables: WorldTable[];
+  readonly capturer: Capturer = new Capturer();
+  tick = -1;
+  /** How many captures there have been. */
+  captures = 0;
+  /** The game's own state, as of the last capture. */
+  state: unknown = undefined;
+
+  constructor(readonly origin: Origin) {
+    this.capturer.lastId = origin.lastId;
+    this.tables = origin.schema.tables.map((table) => new WorldTable(table, this.capturer, origin.entities[table.index]));
+  }
+
+  /** Throws and changes nothing if the state does not fit, unless it is an entity that `onMisfit` can hear of. */
+  capture(state: unknown, tick: number, hints: Hints | undefined, onMisfit?: (error: unknown) => void): void {
+    const { tables, capturer, origin: { schema } } = this;
+    if (hints) this.#checkHints(hints);
+    try {
+      this.#read(state, hints, onMisfit);
+      if (breaksSizeLimit(schema, tables, sizeAfterReading, 1)) misfit();
+    } catch (error) {
+      capturer.finish(false);
+      const explanation = error === MISFIT ? explained(error, schema.type, state) : error;
+      throw explanation === MISFIT ? new PackError("it is above a limit of its type. Send less or raise it.") : explanation;
+    }
+    capturer.finish(true);
+    for (let i = 0; i < tables.length; i++) tables[i].apply();
+    this.state = state;
+    this.tick = tick;
+    this.captures++;
+  }
+
+  /** A box comes before the tables inside it, and reading it finds their containers. */
+  #read(state: unknown, hints: Hints | undefined, onMisfit: ((error: unknown) => void) | undefined): void {
+    const { tables, capturer } = this, { containers } = capturer;
+    capturer.reset(this.origin.schema.maxSize);
+    for (let i = 0; i < tables.length; i++) containers[i] = i ? ABSENT : state;
+    for (let i = 0; i < tables.length; i++) {
+      const table = tables[i], { map, path } = table.layout, container = containers[i];
+      table.onMisfit = onMisfit;
+      table.begin();
+      if (container === HELD) continue;
+      if (container === ABSENT) table.readMap(NO_ENTRIES, undefined);
+      else if (map) table.readMap(entriesOf(map, container), hints && getKey(hints, path) as Hints[string]);
+      else if (!table.readBox(container)) this.#hold(i, state);
+    }
+  }
+
+  /** The world's own numbers hold nothing else back. Another box holds the maps inside it. */
+  #hold(box: number, state: unknown): void {
+    const { containers } = this.capturer;
+    for (const { keys, tables: [table, ...inner] } of this.tables[0].layout.layout.fields) {
+      if (box === 0 && table) {
+        containers[table.index] = keys.reduce((part, key) => getKey(Object(part), key), state);
+      } else if (table?.index === box) { for (const { index } of inner) containers[index] = HELD; }
+    }
+  }
+
+  #checkHints(hints: Hints): void {
+    const { tables } = this.origin.schema;
+    for (const path of Object.keys(hints)) {
+      const keys = hints[path];
+      if (!tables.some((table) => table.map && table.path === path)) {
+        const paths = tables.filter(({ map }) => map).map(({ path }) => JSON.stringify(path)).join(", ");
+        throw new TypeError(`The hint ${JSON.stringify(path)} names no outermost map. The type has: ${paths || "none"}`);
+      }
+      if (keys !== undefined && (typeof keys !== "object" || !keys?.[Symbol.iterator])) {
+        throw new TypeError(`Expected the hint ${JSON.stringify(path)} to be an array or a set of keys`);
+      }
+    }
+  }
+}
+
+function sizeAfterReading({ size, growth }: WorldTable): number {
+  return size + growth;
+}

@@ -1,0 +1,105 @@
+// The bytes before a packet's coded body. They tell its kind, and prove that it is whole and belongs where it arrives.
+import { crc32, int32At } from "@tickpack/bitstream/crc32";
+import type { Origin } from "../_model/origin.ts";
+
+/** A first byte below this is a kind of packet. Any other starts the check of a delta. 1 is format 1. */
+export const FIRST_DELTA = 8;
+export const KEY = 2, HANDOVER = 3;
+
+/** The bytes of the check that starts a delta. */
+export const ORDERED_CHECK = 2, LOSSY_CHECK = 3;
+/** A packet with a kind goes on with three bytes of check. */
+export const AFTER_KIND = 4;
+/** A key packet then has the type's fingerprint, the origin's hash, and a byte for the link. */
+export const KEY_BODY = 13;
+
+/** How many values the first byte of a delta can have. */
+const DELTA_BYTES = 256 - FIRST_DELTA;
+/** How many values each check can have. */
+const ORDERED_CHECKS = DELTA_BYTES << 8, LOSSY_CHECKS = DELTA_BYTES << 16;
+
+/** How many packets of a lossy link can wait for their ack. Each takes the slot `seq % WINDOW`. */
+export const WINDOW = 24;
+/** A lossy link counts its restarts, so that a receiver can tell a new start from a late copy of an old one. */
+export const GENERATIONS = 128;
+
+/** What a key packet says in its envelope. */
+export interface KeyHeader {
+  fingerprint: number;
+  originHash: number;
+  /** Undefined on an ordered link. */
+  generation: number | undefined;
+}
+
+/** Fills in the envelope of a key packet, and returns its hash. An ordered link has no generation. */
+export function sealKey(packet: Uint8Array, length: number, origin: Origin, generation: number | undefined): number {
+  setInt32(packet, AFTER_KIND, origin.schema.fingerprint);
+  setInt32(packet, AFTER_KIND + 4, origin.hash);
+  packet[KEY_BODY - 1] = generation ?? GENERATIONS;
+  return sealKind(packet, length, KEY, 0);
+}
+
+export function keyHeaderOf(packet: Uint8Array): KeyHeader {
+  const link = packet[KEY_BODY - 1];
+  return {
+    fingerprint: int32At(packet, AFTER_KIND) >>> 0,
+    originHash: int32At(packet, AFTER_KIND + 4),
+    generation: link < GENERATIONS ? link : undefined,
+  };
+}
+
+/** Sets a packet's kind and its check, which goes on from `chain`. Returns its hash. */
+export function sealKind(packet: Uint8Array, length: number, kind: number, chain: number): number {
+  const hash = crc32(packet, AFTER_KIND, length, chain);
+  setInt32(packet, 0, kind | hash << 8);
+  return hash;
+}
+
+/** The hash of a packet with a kind, or undefined if its check is wrong. */
+export function unsealKind(packet: Uint8Array, chain: number): number | undefined {
+  const hash = crc32(packet, AFTER_KIND, packet.length, chain);
+  return packet.length > AFTER_KIND && (int32At(packet, 0) ^ hash << 8) >> 8 === 0 ? hash : undefined;
+}
+
+/** The hash of an ordered delta goes on from that of the packet before, so it stands for all packets so far. */
+export function chainOf(packet: Uint8Array, length: number, chain: number): number {
+  return crc32(packet, ORDERED_CHECK, length, chain);
+}
+
+/** The first two bytes of the ordered delta with this hash, the first of them lowest. */
+export function orderedCheckOf(hash: number): number {
+  const check = (hash >>> 0) % ORDERED_CHECKS;
+  return FIRST_DELTA + (check >> 8) | (check & 255) << 8;
+}
+
+export function hashOfLossy(packet: Uint8Array, length: number): number {
+  return crc32(packet, LOSSY_CHECK, length);
+}
+
+/** The check of a lossy delta is the sum of its hash and the id of its baseline. */
+export function sealLossy(packet: Uint8Array, hash: number, baselineId: number): void {
+  const check = ((hash >>> 0) + baselineId) % LOSSY_CHECKS;
+  packet[0] = FIRST_DELTA + (check >> 16);
+  packet[1] = check;
+  packet[2] = check >> 8;
+}
+
+/** The id of the baseline that a lossy delta names, or noise if it is damaged. */
+export function unsealLossy(packet: Uint8Array, hash: number): number {
+  const check = packet[0] - FIRST_DELTA << 16 | packet[2] << 8 | packet[1];
+  return (check + 2 * LOSSY_CHECKS - (hash >>> 0) % LOSSY_CHECKS) % LOSSY_CHECKS;
+}
+
+/** The id of the baseline that follows when a packet with this hash is committed. The first is the generation. */
+export function nextBaselineId(id: number, hash: number): number {
+  return (mix(mix(id, hash), 1) >>> 0) % LOSSY_CHECKS;
+}
+
+export function mix(hash: number, value: number): number {
+  const product = Math.imul(hash ^ value, 0x9e3779b1);
+  return product ^ product >>> 15;
+}
+
+export function setInt32(bytes: Uint8Array, at: number, value: number): void {
+  for (let i = 0; i < 4; i++) bytes[at + i] = value >> i * 8;
+}

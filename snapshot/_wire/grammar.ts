@@ -1,0 +1,40 @@
+// The symbols that give a packet its structure.
+
+/** The flags of a packet, which add up to one symbol. */
+export const PARTIAL = 1, UNKEPT = 2, SWEEPS = 4;
+
+/** What a complete packet says of each active entry. */
+export const Action = { REST: 0, UPDATE: 1, REMOVE: 2 } as const;
+
+/** What follows the actions, one after another. Those on entities apply to the current table, at first table 0. */
+export const Operation = {
+  END: 0,
+  /** Makes another table the current one. */
+  TABLE: 1,
+  /** These two name an entry by its rank. */
+  UPDATE: 2,
+  REMOVE: 3,
+  /** These two name an entity by its key. */
+  SPAWN: 4,
+  REMOVE_KEY: 5,
+  /** The key and the value of the next operation stand in the last transfer, and not in the packet. */
+  TRANSFERRED: 6,
+  FRAGMENT: 7,
+} as const;
+
+/** How a field follows from its old part or its template. A choice adds the index of its option to `NEW`. */
+export const PartCoding = { SAME: 0, EDITED: 1, NEW: 2, KNOWN: 3 } as const;
+
+/** How the items of a collection follow from the old ones, over which a cursor moves. */
+export const Edit = {
+  END: 0,
+  /** The old item at the cursor, changed. */
+  UPDATE: 1,
+  /** Some old items from the cursor on, as they were. */
+  KEEP: 2,
+  INSERT: 3,
+  /** Moves the cursor. */
+  JUMP: 4,
+  /** All old items from the cursor on, and then the end. */
+  KEEP_REST: 5,
+} as const;

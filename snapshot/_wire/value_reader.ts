@@ -1,0 +1,216 @@
+import type { TypedArrayShape } from "@tickpack/delta/shape";
+import { type Decoder, refuse } from "../_entropy/decoder.ts";
+import { COLUMN, FIELD } from "../_model/contexts.ts";
+import { type Children, History } from "../_model/history.ts";
+import { mapKeyOf } from "../_model/keys.ts";
+import { CHUNK, type Field, type Layout } from "../_model/layout.ts";
+import { type Codes, Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "../_model/value.ts";
+import { Edit, PartCoding } from "./grammar.ts";
+import { readRow } from "./row.ts";
+import { templateOfItem } from "./template.ts";
+import { fromUtf8, toUtf8 } from "./utf8.ts";
+
+type Histories = (History | undefined)[];
+
+/** Reads what a `ValueWriter` wrote. It changes nothing that it is given. */
+export class ValueReader {
+  /** The histories of the parts of the last value that `update` gave. */
+  children: Children | undefined = undefined;
+  /** The same for the last part that was changed. */
+  #partHistory: Children[number] = undefined;
+  #seq = 0;
+  readonly #words: string[] = [];
+  #depth = 0;
+  /** How much more the packet's new strings may hold. They can be large for few bits. */
+  #room = 0;
+
+  constructor(readonly decoder: Decoder) {}
+
+  start(seq: number, maxSize: number): void {
+    this.#seq = seq;
+    this.#room = maxSize;
+    this.#depth = 0;
+    if (this.#words.length) this.#words.length = 0;
+  }
+
+  update(history: History, heldUntil: number): Value {
+    const old = history.value!, { layout } = old, offset = history.contextAfter(heldUntil);
+    const codes = offset === COLUMN.MOVING
+      ? this.row(layout, old.codes, offset, history, history.paceAt(this.#seq))
+      : this.row(layout, old.codes, offset, undefined, 0);
+    this.children = history.children;
+    const parts = layout.codedFields.length ? this.#updateParts(history, heldUntil) : old.parts;
+    this.decoder.checkpoint();
+    if (parts !== old.parts) return new Value(layout, codes, parts, sizeOf(layout, parts), old.id, old.key);
+    return codes === old.codes ? old : new Value(layout, codes, parts, old.size, old.id, old.key);
+  }
+
+  create(layout: Layout, template: Value | undefined, key?: MapKey): Value {
+    const { decoder } = this, offset = template ? COLUMN.NEW_LIKE_TEMPLATE : COLUMN.NEW;
+    decoder.weight += layout.weight;
+    const codes = this.row(layout, template?.codes ?? layout.zeros, offset, undefined, 0);
+    const parts: Part[] = layout.fields.length ? layout.fields.map(() => undefined) : NO_PARTS;
+    const depth = this.#enter(layout);
+    for (const field of layout.codedFields) {
+      const coding = this.coding(field, FIELD.NEW);
+      parts[field.index] = this.#createPart(field, coding, template?.parts[field.index]);
+    }
+    this.#depth = depth;
+    decoder.checkpoint();
+    return new Value(layout, codes, parts, sizeOf(layout, parts), 0, key);
+  }
+
+  /** A report overrides this method and the next, to learn what each lane and field costs. */
+  protected row(layout: Layout, last: Codes, offset: number, history: History | undefined, pace: number): Codes {
+    return readRow(this.decoder, layout, last, offset, history, pace);
+  }
+
+  protected coding(field: Field, offset: number): number {
+    return this.decoder.count(field.context + offset);
+  }
+
+  /** Returns the depth to go back to. */
+  #enter({ maxDepth }: Layout): number {
+    const depth = this.#depth;
+    if (maxDepth !== undefined && ++this.#depth > maxDepth) refuse("limit");
+    return depth;
+  }
+
+  #updateParts(history: History, heldUntil: number): Part[] {
+    const { layout, parts: olds } = history.value!, depth = this.#enter(layout);
+    let parts = olds, { children } = history;
+    for (const field of layout.codedFields) {
+      const { index } = field, coding = this.coding(field, FIELD.CHANGE);
+      if (coding === PartCoding.SAME) continue;
+      if (parts === olds) {
+        parts = olds.slice();
+        children = children?.slice() ?? [];
+      }
+      const isEdited = coding === PartCoding.EDITED;
+      parts[index] = isEdited
+        ? this.#editPart(field, olds[index], children![index], Math.max(heldUntil, history.seq))
+        : this.#createPart(field, coding, undefined);
+      children![index] = isEdited ? this.#partHistory : undefined;
+    }
+    this.#depth = depth;
+    this.children = children;
+    return parts;
+  }
+
+  #editPart(field: Field, old: Part, history: Children[number], heldUntil: number): Part {
+    if (old instanceof Collection) return this.#editItems(field, old, history as Histories, heldUntil);
+    if (old instanceof Value) {
+      return (this.#partHistory = this.#updateChild(history as History ?? new History(old), heldUntil)).value;
+    }
+    this.#partHistory = undefined;
+    return this.#checked(field, typeof old === "string" ? fromUtf8(this.#editBytes(field, toUtf8(old))) : this.#editBytes(field, old!));
+  }
+
+  #updateChild(history: History, heldUntil: number): History {
+    const value = this.update(history, heldUntil);
+    return new History(undefined).follow(history, value, this.children, this.#seq, heldUntil);
+  }
+
+  #createPart(field: Field, coding: number, template: Part): Part {
+    const { decoder } = this, { kind, context } = field;
+    if (kind === "string") return this.#checked(field, this.#createString(field, coding, template));
+    if (kind === "choice") {
+      const layout = field.layouts[coding - PartCoding.NEW] ?? refuse();
+      return this.create(layout, (template as Value)?.layout === layout ? template as Value : undefined);
+    }
+    if (coding !== PartCoding.NEW) refuse();
+    if (kind === "bytes") return this.#checked(field, decoder.blob(context + FIELD.LENGTH));
+    const length = decoder.count(context + FIELD.LENGTH), items: Value[] = [];
+    const count = kind === "typedArray" ? Math.ceil(length / CHUNK) : length;
+    if (length > field.maxLength) refuse("limit");
+    for (let i = 0; i < count; i++) {
+      items.push(this.#createItem(field, templateOfItem(template as Collection, count, i, items[i - 1])));
+    }
+    return collectionOf(field, items, length, true);
+  }
+
+  #createItem(field: Field, template: Value | undefined): Value {
+    const key = field.keyLayout && mapKeyOf(field, this.create(field.keyLayout, template?.key!.value));
+    return this.create(field.layouts[0], template, key);
+  }
+
+  #createString({ context }: Field, coding: number, template: Part): string {
+    if (coding === PartCoding.SAME) return template as string | undefined ?? refuse();
+    if (coding === PartCoding.KNOWN) return this.#words[this.decoder.count(context + FIELD.WORD)] ?? refuse();
+    if (coding !== PartCoding.NEW) refuse();
+    const text = fromUtf8(this.decoder.blob(context + FIELD.LENGTH));
+    if (text) this.#words.push(text);
+    return text;
+  }
+
+  #checked<T extends string | Uint8Array>({ maxLength }: Field, part: T): T {
+    return part.length <= maxLength && (this.#room -= part.length) >= 0 ? part : refuse("limit");
+  }
+
+  #editBytes({ context }: Field, old: Uint8Array): Uint8Array {
+    const { decoder } = this, pieces: Uint8Array[] = [];
+    let cursor = 0;
+    for (let splices = decoder.count(context + FIELD.EDIT); splices > 0; splices--) {
+      const at = cursor + decoder.count(context + FIELD.OFFSET), end = at + decoder.count(context + FIELD.RUN);
+      const inserted = decoder.blob(context + FIELD.LENGTH);
+      if (end > old.length || end === at && !inserted.length) refuse();
+      pieces.push(old.subarray(cursor, at), inserted);
+      cursor = end;
+    }
+    pieces.push(old.subarray(cursor));
+    const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
+    pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+    return bytes;
+  }
+
+  #editItems(field: Field, old: Collection, pasts: Histories | undefined, heldUntil: number): Collection {
+    const { decoder } = this, { context } = field, olds = old.items;
+    const items: Value[] = [], histories: Histories = [];
+    const growth = field.kind === "typedArray" ? decoder.integer(context + FIELD.WORD) : undefined;
+    let cursor = 0, edit: number = Edit.END, hasInserts = false;
+    // No old item may be used twice, which only a jump could bring about.
+    let used: Set<Value> | undefined;
+    do {
+      const lastEdit = edit;
+      edit = decoder.symbol(context + FIELD.EDIT + lastEdit * 2 + (cursor === olds.length ? 1 : 0));
+      if (edit === Edit.INSERT) {
+        items.push(this.#createItem(field, items[items.length - 1] ?? olds[0]));
+        histories.push(undefined);
+        hasInserts = true;
+      } else if (edit === Edit.JUMP) {
+        used ??= new Set(olds.slice(0, cursor));
+        cursor += decoder.integer(context + FIELD.OFFSET);
+        if (lastEdit === Edit.JUMP || cursor < 0 || cursor >= olds.length) refuse();
+      } else if (edit !== Edit.END) {
+        const count = edit === Edit.UPDATE ? 1 : edit === Edit.KEEP ? decoder.count(context + FIELD.RUN) + 1 : olds.length - cursor;
+        if (edit > Edit.KEEP_REST || cursor + count > olds.length) refuse();
+        for (const end = cursor + count; cursor < end; cursor++) {
+          if (used && used.size === used.add(olds[cursor]).size) refuse();
+          let history = pasts?.[cursor];
+          if (edit === Edit.UPDATE) history = this.#updateChild(history ?? new History(olds[cursor]), heldUntil);
+          items.push(edit === Edit.UPDATE ? history!.value! : olds[cursor]);
+          histories.push(history);
+        }
+      }
+    } while (edit !== Edit.END && edit !== Edit.KEEP_REST);
+
+    const collection = collectionOf(field, items, growth === undefined ? items.length : old.length + growth, hasInserts);
+    if (hasInserts) collection.newestBaselineId = olds.reduce((newest, { id }) => Math.max(newest, id), 0);
+    this.#partHistory = histories;
+    return collection;
+  }
+}
+
+function collectionOf({ kind, shape, maxLength }: Field, items: Value[], length: number, hasInserts: boolean): Collection {
+  if (length > maxLength) refuse("limit");
+  if (kind === "map" && hasInserts && new Set(items.map(({ key }) => key!.name)).size < items.length) refuse();
+  if (kind === "typedArray") {
+    if (length < (shape as TypedArrayShape).minLength || Math.ceil(length / CHUNK) !== items.length) refuse();
+  }
+  return new Collection(items, length);
+}
+
+function sizeOf(layout: Layout, parts: Part[]): number {
+  const size = sizeOfParts(layout, parts);
+  return size < Infinity ? size : refuse("limit");
+}
