@@ -2,8 +2,7 @@ import { boundedWidth, checkCount, checkInteger, MAX_BYTES } from "./_checks.ts"
 import { fromFloat16Bits, scratch } from "./_floats.ts";
 import { type ByteSource, toBytes } from "./bytes.ts";
 import { DecodeError } from "./decode_error.ts";
-
-const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+import { fromUtf8 } from "./utf8.ts";
 
 /** Up to this many ASCII characters, a loop beats the decoder. */
 const SHORT = 32;
@@ -155,7 +154,7 @@ export class BitReader {
     if (!count) return text;
     const bytes = this.readBytes(count);
     try {
-      return text + decoder.decode(bytes);
+      return text + fromUtf8(bytes);
     } catch {
       throw new DecodeError("malformed", "Invalid UTF-8", start);
     }

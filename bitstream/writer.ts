@@ -1,8 +1,7 @@
 import { boundedWidth, checkCount, checkInteger, MAX_BYTES, refuse } from "./_checks.ts";
 import { FLOAT16_OVERFLOW, FLOAT32_OVERFLOW, scratch, toFloat16Bits } from "./_floats.ts";
 import { type ByteSource, toBytes } from "./bytes.ts";
-
-const encoder = /* @__PURE__ */ new TextEncoder();
+import { toUtf8 } from "./utf8.ts";
 
 /** Up to this many ASCII characters, a loop beats the encoder. */
 const SHORT = 64;
@@ -150,7 +149,7 @@ export class BitWriter {
       this.#writeVarUint(ascii, ascii);
       for (let i = 0; i < ascii; i++) this.writeBits(value.charCodeAt(i), 8);
     } else {
-      const bytes = encoder.encode(value);
+      const bytes = toUtf8(value);
       this.#writeVarUint(bytes.length, bytes.length);
       this.writeBytes(bytes);
     }

@@ -56,7 +56,7 @@ const GOLDEN = [
     "abcb8ba5165019",
     0x8bf25a4b,
   ],
-  [t.set(t.string()), new Set(["b"]), new Set(["c", "a"]), "0e08133006", "ab0584091803", 0x6536a9c],
+  [t.set(t.string()), new Set(["b"]), new Set(["c", "a"]), "0e08133006", "ab0584091803", 0x6d9ccab2],
   [t.typedArray(Int16Array), Int16Array.of(1, 2, 3), Int16Array.of(1, 4, 3), "24009000700010", "930b", 0x17718bcc],
   [
     t.any(),
@@ -64,7 +64,7 @@ const GOLDEN = [
     { a: 2, b: [null, 0.5] },
     "c70161631020661c861f546dbb3e02",
     "2f0162c661f841d5b6eba34b",
-    0xd494c241,
+    0xce051e38,
   ],
   [t.auto({ n: 0 }, { step: 0.1 }), { n: 1 }, { n: 1.2 }, "1b01", "0b", 0x9df4982f],
 ];

@@ -17,6 +17,9 @@
  * @module
  */
 export { DecodeError, type DeltaPacker, type Packer } from "@tickpack/bitstream";
+export type { Description, Primitive } from "./_core/description.ts";
+export { describe } from "./_description/describe.ts";
+export { fromDescription } from "./_description/from_description.ts";
 export type { FloatOptions } from "./_numbers/grid.ts";
 export type { LengthOptions } from "./_core/limits.ts";
 export type { AnyType, Infer, Type } from "./_core/shape.ts";
@@ -29,7 +32,7 @@ export { bytes } from "./types/bytes.ts";
 export { checkType } from "./check.ts";
 export { custom, type CustomPacker, DECLINE, type Fallback } from "./types/custom.ts";
 export { decodeDelta, encodeDelta } from "./delta.ts";
-export { bool, enumeration as enum, type Primitive } from "./types/enum.ts";
+export { bool, enumeration as enum } from "./types/enum.ts";
 export { flags } from "./types/flags.ts";
 export { float } from "./types/float.ts";
 export { int, type IntOptions } from "./types/int.ts";

@@ -10,6 +10,8 @@ export { asArray, isMap, isSet, isTypedArray } from "./_core/collections.ts";
 export { getKey, isPlainObject, type Keyed, setKey } from "./_core/keys.ts";
 export { DEFAULT_MAX_SIZE } from "./_core/limits.ts";
 export type * from "./_core/shape.ts";
+export { decodeDescription } from "./_description/decode.ts";
+export { encodeDescription, fingerprintOf } from "./_description/encode.ts";
 export type { Access } from "./_rows/access.ts";
 export { CodeRow, codeRowOf } from "./_rows/code_row.ts";
 export type { CodeAccess } from "./_rows/compile_codes.ts";

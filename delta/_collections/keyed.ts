@@ -122,7 +122,7 @@ export function keyedCodec<T>(
 
   return {
     shape,
-    describe: () => ["keyed", key, element],
+    format: () => [container === "map" ? "keyed" : container, key, element],
     initial: () => collection.make([], []),
     pack: (writer, value, context) => writeEntries(writer, entriesOf(value, context), context),
     unpack(reader, context) {

@@ -1,9 +1,9 @@
 import { type Codec, codecOf, isConstant } from "./codec.ts";
 import { writeCount } from "./count.ts";
-import type { ChoiceShape } from "./shape.ts";
+import type { ChoiceShape, Shape } from "./shape.ts";
 
 /** One of several options. `explain` throws the error for a value that has none. */
-export function choiceCodec<T>(shape: ChoiceShape, explain: (value: unknown) => never): Codec<T> {
+export function choiceCodec<T>(shape: Shape & ChoiceShape, explain: (value: unknown) => never): Codec<T> {
   const codecs = shape.options.map(codecOf);
   const constant = codecs.map(isConstant);
   const count = codecs.length;
@@ -15,7 +15,7 @@ export function choiceCodec<T>(shape: ChoiceShape, explain: (value: unknown) => 
 
   return {
     shape,
-    describe: () => ["choice", !!shape.secret, ...codecs],
+    format: () => ["choice", !!shape.secret, ...codecs],
     initial: () => codecs[0].initial(),
     pack(writer, value, context) {
       const index = indexOf(value);

@@ -9,8 +9,8 @@ import type { AnyType, Shape } from "./shape.ts";
 // deno-lint-ignore no-explicit-any
 export interface Codec<T = any> {
   readonly shape: Shape;
-  /** All that decides the wire format: JSON values, and the codecs of the parts. */
-  describe(): unknown[];
+  /** All that decides the bytes of a plain delta: JSON values, and the codecs of the parts. */
+  format(): unknown[];
   initial(): T;
   pack(writer: BitWriter, value: T, context: Context): void;
   unpack(reader: BitReader, context: Context): T;
@@ -32,8 +32,8 @@ export interface Codec<T = any> {
   collect?(value: T, strings: Map<string, number>, context: Context): void;
   /** Set if a struct may hold the value as codes of its own. */
   readonly numeric?: Numeric;
-  /** Set for a struct, so that a union can make another like it. */
-  readonly composite?: boolean;
+  /** Set for a struct that a union can make another like. */
+  readonly isBareStruct?: boolean;
   /** Set if `snap` gives primitives of one kind, which are identical exactly when they are the same on the wire. */
   readonly sortable?: boolean;
   /** Set if an object leaves the key out when the value is undefined. */
@@ -48,9 +48,9 @@ export function codecOf(type: AnyType): Codec {
   return (type as { codec?: Codec })?.codec ?? refuseDefinition(type, "a type, such as int() or custom(packer)");
 }
 
-/** Tells the codecs in a description from its JSON values. */
+/** Tells the codecs in a format from its JSON values. */
 export function isCodec(part: unknown): part is Codec {
-  return isObject(part) && "describe" in part;
+  return isObject(part) && "format" in part;
 }
 
 export function isConstant({ shape }: Codec): boolean {

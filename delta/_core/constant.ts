@@ -9,7 +9,7 @@ export function constantType<T>(constant: T): Type<T> {
   const initial = () => constant;
   return defineType<T>({
     shape: { kind: "constant" },
-    describe: () => ["constant", typeof constant, constant],
+    format: () => ["constant", typeof constant, constant],
     initial,
     pack: (_writer, value) => void snap(value),
     unpack: initial,

@@ -3,12 +3,12 @@ import type { Context } from "./context.ts";
 import { readCount } from "./count.ts";
 import { checkOptions, refuse, refuseBytes, refuseDefinition } from "./errors.ts";
 
-const DEFAULT_MAX_LENGTH = 1 << 22;
+export const DEFAULT_MAX_LENGTH = 1 << 22;
 export const DEFAULT_MAX_SIZE = 1 << 24;
 export const DEFAULT_MAX_DEPTH = 256;
 
 /** The highest that a limit can be set, so that every count has a code. */
-const HIGHEST_LIMIT = 1 << 28;
+export const HIGHEST_LIMIT = 1 << 28;
 
 /** Options of every type that has a length. */
 export interface LengthOptions {

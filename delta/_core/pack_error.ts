@@ -14,15 +14,18 @@ export class PackError extends RangeError {
 
   /** Makes an error whose message names the path. */
   constructor(problem: string, path: Key[] = [], options?: ErrorOptions) {
-    const where = path.slice(0, SHOWN_KEYS)
-      .map((key, i) =>
-        typeof key === "string" && /^[a-z_$][\w$]*$/i.test(key) ? (i ? "." : "") + key : `[${show(key)}]`
-      )
-      .join("");
-    super(`Cannot pack ${where || "the value"}${path.length > SHOWN_KEYS ? "..." : ""}: ${problem}`, options);
+    super(`Cannot pack ${showPath(path) || "the value"}: ${problem}`, options);
     this.problem = problem;
     this.path = path;
   }
+}
+
+/** A path as JavaScript would write it. */
+export function showPath(path: Key[]): string {
+  const keys = path.slice(0, SHOWN_KEYS).map((key, i) =>
+    typeof key === "string" && /^[a-z_$][\w$]*$/i.test(key) ? (i ? "." : "") + key : `[${show(key)}]`
+  );
+  return keys.join("") + (path.length > SHOWN_KEYS ? "..." : "");
 }
 
 /** A short text for any value, which runs none of the value's own code. */

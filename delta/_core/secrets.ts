@@ -1,8 +1,12 @@
 import { type Codec, isCodec } from "./codec.ts";
 import { refuseDefinition } from "./errors.ts";
 
+/** The codecs that have passed. Many keys may share one, and it is walked once. */
+const cleared = /* @__PURE__ */ new WeakSet<Codec>();
+
 /** A snapshot sends keys and opaque values whole, so a secret in them would reach every connection. */
 export function forbidSecrets(codec: Codec): void {
+  if (cleared.has(codec)) return;
   if (codec.shape.kind === "choice" && codec.shape.secret) {
     refuseDefinition(
       "secret()",
@@ -11,5 +15,6 @@ export function forbidSecrets(codec: Codec): void {
     );
   }
   if (codec.forbidSecrets) codec.forbidSecrets();
-  else codec.describe().filter(isCodec).forEach(forbidSecrets);
+  else codec.format().filter(isCodec).forEach(forbidSecrets);
+  cleared.add(codec);
 }

@@ -1,4 +1,5 @@
 import type { DeltaPacker } from "@tickpack/bitstream";
+import type { Description } from "./description.ts";
 
 /** A declared type. It packs values and their differences, and describes itself through `shape`. */
 export interface Type<T> extends DeltaPacker<T> {
@@ -8,7 +9,7 @@ export interface Type<T> extends DeltaPacker<T> {
   snap(value: T): T;
   /** The size of `value` in bits: packed whole, or as a delta if a baseline is given. */
   sizeInBits(value: T, ...baseline: [] | [T]): number;
-  /** A 32-bit hash of all that decides the wire format, equal on every engine. */
+  /** A 32-bit hash of all that decides the bytes of a plain delta, equal on every engine. */
   readonly fingerprint: number;
   /** The structure, for coders that are built on types. */
   readonly shape: Shape;
@@ -42,6 +43,8 @@ export type Shape =
   & {
     /** The limit that `withMaxSize` has set. */
     readonly maxSize?: number;
+    /** Set where the rest does not tell which type this is: for numbers, `any`, built-in classes and custom types. */
+    readonly description?: Description;
   };
 
 /** The bounds of one code. Both are safe integers. */
@@ -83,7 +86,7 @@ export interface NumericShape {
    * each number is its code divided by this. All lanes are then alike.
    */
   readonly scale?: number;
-  /** Set for integers: a number that is not whole is refused instead of rounded. */
+  /** Set for integers: a number that is not whole is refused instead of rounded. One that clamps has no `scale`. */
   readonly whole?: boolean;
   /** Turns the numbers at `from` into codes at `to`, never -0. Returns false if they do not fit the type. */
   quantize(numbers: Float64Array, from: number, codes: Float64Array, to: number): boolean;
@@ -103,6 +106,8 @@ export interface StructShape {
   readonly create?: () => object;
   /** Whether a value's own keys are acceptable, for a type that may not ignore any. */
   readonly accepts?: (value: object) => boolean;
+  /** Set if a plain delta has one changed bit for all the numeric fields. */
+  readonly composite?: boolean;
 }
 
 /** One of several types: optional, nullable, secret or a union. */
@@ -113,6 +118,8 @@ export interface ChoiceShape {
   readonly options: readonly AnyType[];
   /** Set if a snapshot hides the value unless a view shows it. The options are then undefined and the value. */
   readonly secret?: boolean;
+  /** Set for a union: the property that names the variant. It is the first key of each option. */
+  readonly tag?: string;
   /** Set for `any`, whose parts have no paths. */
   readonly dynamic?: boolean;
   /** The index of the value's option, or -1. */

@@ -1,8 +1,8 @@
 import type { BitReader, BitWriter } from "@tickpack/bitstream";
-import { type Codec, fillPart, isCodec } from "./codec.ts";
+import { type Codec, fillPart } from "./codec.ts";
 import { Context } from "./context.ts";
 import { asDecodeError, whileDecoding } from "./errors.ts";
-import { hashBytes } from "./hash.ts";
+import { hashFormat } from "./format_hash.ts";
 import { isObject } from "./keys.ts";
 import { throughScratch, withScratch } from "./scratch.ts";
 import type { Type } from "./shape.ts";
@@ -97,7 +97,7 @@ export function defineType<T>(codec: Codec<T>): Type<T> {
         return writer.bitLength;
       }),
     get fingerprint() {
-      return fingerprint ??= hashBytes(new TextEncoder().encode(JSON.stringify(describe(codec, [])))) >>> 0;
+      return fingerprint ??= hashFormat(codec);
     },
   };
   return type;
@@ -131,10 +131,4 @@ function finish(error: unknown, codec: Codec, baseline: unknown[] = []): unknown
   }
   if (!(error instanceof PackError)) return error;
   return new PackError(note + error.problem, error.path, "cause" in error ? { cause: error.cause } : {});
-}
-
-/** A codec that is already open stands for its depth, which ends the recursion of a lazy type. */
-function describe(codec: Codec, open: Codec[]): unknown {
-  if (open.includes(codec)) return open.length - open.indexOf(codec);
-  return codec.describe().map((part) => isCodec(part) ? describe(part, [...open, codec]) : part);
 }

@@ -10,12 +10,18 @@ import { SAFE_LANE } from "./coders.ts";
 import { refuseDefinition } from "../_core/errors.ts";
 import { isObject } from "../_core/keys.ts";
 import type { NumericDefinition } from "./numeric.ts";
+import { ifSet } from "../_core/description.ts";
 
 /** How real numbers are rounded: to a step, to a grid within a range, or by a quantizer of your own. */
 export type FloatOptions = FixedOptions | RangeOptions | {
   /** Its codes are safe integers, from 0 to 2^bits - 1 if it states `bits`. */
   readonly quantizer: Quantizer;
 };
+
+/** Under this key, a quantizer that stands in for another holds the numbers that tell that one from others. */
+export const SIGNATURE: unique symbol = /* @__PURE__ */ Symbol();
+
+type UserQuantizer = Quantizer & Partial<ScalarQuantizer> & { [SIGNATURE]?: (number | null)[] };
 
 // Each kind of quantizer has kernels of its own. An engine inlines a call only where it always reaches the same code,
 // and a double that crosses a call is allocated.
@@ -35,8 +41,11 @@ export function gridOf(options: FloatOptions, count: number): NumericDefinition 
 function fixedGrid(options: FixedOptions, count: number): NumericDefinition {
   const { step, minCode, maxCode, tryQuantize, dequantize } = fixed(options);
   const scale = Math.round(1 / step);
+  const hasWholeScale = 1 / scale === step && (options.scale ?? scale) === scale;
   return {
-    scale: 1 / scale === step && (options.scale ?? scale) === scale ? scale : undefined,
+    scale: hasWholeScale ? scale : undefined,
+    // A scale of 100 and a step of 0.01 are one grid, and so get one description.
+    description: hasWholeScale ? { kind: "float", step } : { kind: "float", step: options.step, scale: options.scale },
     id: ["fixed", step],
     expected: `a number within ±${dequantize(maxCode)}`,
     bounds: [minCode, maxCode].map(dequantize),
@@ -56,6 +65,7 @@ function rangedGrid(options: RangeOptions, count: number): NumericDefinition {
   const { min, max, clamp } = options;
   const { step, maxCode, tryQuantize: toCode, dequantize: fromCode } = range(options);
   return {
+    description: { kind: "float", min, max, step: options.step, bits: options.bits, clamp: ifSet(clamp) },
     id: ["range", min, max, step],
     expected: clamp ? "a number" : `a number from ${min} to ${max} (clamp: true would clip it)`,
     bounds: [min, max],
@@ -71,7 +81,7 @@ function rangedGrid(options: RangeOptions, count: number): NumericDefinition {
   };
 }
 
-function customGrid(quantizer: Quantizer & Partial<ScalarQuantizer>, count: number): NumericDefinition {
+function customGrid(quantizer: UserQuantizer, count: number): NumericDefinition {
   if (!quantizer?.quantize || !quantizer.dequantize) refuseDefinition(quantizer, "a quantizer");
   const { bits, minCode, maxCode, maxError } = quantizer;
   const min = minCode ?? (bits ? 0 : SAFE_LANE.min);
@@ -88,9 +98,14 @@ function customGrid(quantizer: Quantizer & Partial<ScalarQuantizer>, count: numb
     }
   }
 
+  // Rounded, since a quantizer that uses Math.pow may differ between engines in its last bits.
+  const samples = [maxError, plain, quantizer.dequantize(Math.min(Math.max(1, min), max))].map(Math.fround);
+  const signature = samples.map((sample, i) => quantizer[SIGNATURE] ? quantizer[SIGNATURE][i] : sample)
+    .map((sample) => Number.isFinite(sample) ? sample : null);
+
   return {
-    // Rounded, since a quantizer that uses Math.pow may differ between engines in its last bits.
-    id: ["quantizer", ...[maxError, plain, quantizer.dequantize(Math.min(Math.max(1, min), max))].map(Math.fround)],
+    description: { kind: "float", quantizer: { minCode: min, maxCode: max, signature } },
+    id: ["quantizer", ...signature],
     expected: "a number that the quantizer has a code for",
     bounds: [plain, plain],
     lanes: Array(count).fill({ min, max }),

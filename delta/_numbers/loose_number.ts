@@ -14,6 +14,7 @@ export function looseNumber(step: number | undefined): Type<number> {
   const offGrid = maxCode + 1;
   const stepsOf = (codes: Float64Array, at: number) => codes[at] ? codes[at + 1] : tryQuantize(codes[at + 1]) || 0;
   return numericType({
+    description: { kind: "number", step },
     id: ["stepped", step],
     expected: `a safe integer or a number within ±${dequantize(maxCode)}`,
     bounds: [-maxCode, maxCode].map(dequantize),

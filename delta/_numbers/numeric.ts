@@ -4,8 +4,9 @@ import { type Coder, stepCoder } from "./coders.ts";
 import { refuse, refuseAt } from "../_core/errors.ts";
 import { layoutOf, rowOf } from "../_rows/row.ts";
 import { rowCodec } from "../_rows/row_codec.ts";
-import type { NumericShape, Type } from "../_core/shape.ts";
+import type { NumericShape, Shape, Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
+import type { Description } from "../_core/description.ts";
 
 /** What a struct needs to hold a numeric field as codes of its own. */
 export interface Numeric {
@@ -25,7 +26,8 @@ export interface NumericDefinition extends Omit<NumericShape, "kind"> {
   expected: string;
   /** The smallest and largest number that is sure to fit, if not every ordinary one does. */
   bounds?: number[];
-  /** What decides the wire format besides the lanes, as JSON values. */
+  description: Description;
+  /** What decides the bytes of a plain delta besides the lanes, as JSON values. */
   id: unknown[];
   /** The numbers of the initial value, if they are not zeros. */
   zero?: number[];
@@ -33,7 +35,7 @@ export interface NumericDefinition extends Omit<NumericShape, "kind"> {
 
 export function numericType<T>(definition: NumericDefinition, extras?: Partial<Codec<T>>): Type<T> {
   const { expected, id, zero, bounds = [-1e30, 1e30], coder = stepCoder(definition.lanes), ...rest } = definition;
-  const shape: NumericShape = { kind: "numeric", ...rest };
+  const shape: Shape & NumericShape = { kind: "numeric", ...rest };
   const { lanes, parts } = shape;
   const initial = Float64Array.from(zero ?? parts?.map(() => 0) ?? [0]);
   const codes = new Float64Array(lanes.length);
@@ -58,7 +60,7 @@ export function numericType<T>(definition: NumericDefinition, extras?: Partial<C
   const type: Type<T> = defineType<T>({
     ...rowCodec<T>(shape, () => rowOf(type), explain),
     numeric: { shape, coder, expected, bounds, initial },
-    describe: () => [...id, lanes.map(({ min, max }) => [min, max])],
+    format: () => [...id, lanes.map(({ min, max }) => [min, max])],
     initial: () => rowOf(type).scatter(initial, []) as T,
     ...extras,
   });

@@ -53,6 +53,7 @@ function inFloat32(element: Type<number>): Type<number> {
   return numericType({
     ...shape,
     scale: undefined,
+    description: codec.shape.description!,
     coder,
     id: ["inFloat32", codec],
     expected,

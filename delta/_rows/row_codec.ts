@@ -17,9 +17,9 @@ export function rowCodec<T>(
   shape: StructShape | NumericShape,
   makeRow: () => Row,
   explain: (value: unknown) => never,
-  composite = false,
-): Omit<Codec<T>, "describe" | "initial"> {
+): Omit<Codec<T>, "format" | "initial"> {
   const layout = layoutOf(shape);
+  const composite = shape.kind === "struct" && !!shape.composite;
   const numerics: [Key | undefined, Numeric][] = [];
   // These three describe the other fields.
   const keys: Key[] = [], codecs: Codec[] = [], constant: boolean[] = [];

@@ -9,8 +9,8 @@ import type { StructShape, Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 
 /** `reject` throws the error for a value that the shape's `accepts` refused. */
-export function structType<T>(shape: StructShape, composite = false, reject?: (value: object) => never): Type<T> {
-  const { keys, types, accepts } = shape;
+export function structType<T>(shape: StructShape, reject?: (value: object) => never): Type<T> {
+  const { keys, types, accepts, composite = false } = shape;
   const codecs = types.map(codecOf);
   let row: Row | undefined;
   const makeRow = () => buildRow(type, (field) => !!codecOf(field).numeric);
@@ -31,9 +31,9 @@ export function structType<T>(shape: StructShape, composite = false, reject?: (v
   }
 
   const codec: Codec<T> = {
-    ...rowCodec<T>(shape, makeRow, explain, composite),
-    composite,
-    describe: () => ["struct", composite, keys, ...codecs],
+    ...rowCodec<T>(shape, makeRow, explain),
+    isBareStruct: true,
+    format: () => ["struct", composite, keys, ...codecs],
     initial() {
       const { slots, numberCount, scatter } = row ??= makeRow();
       const numbers = new Float64Array(numberCount);

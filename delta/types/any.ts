@@ -14,6 +14,8 @@ import { map } from "./map.ts";
 import { record } from "./record.ts";
 import { set } from "./set.ts";
 import { string } from "./string.ts";
+import { unlessDefault } from "../_core/description.ts";
+import { DEFAULT_MAX_DEPTH } from "../_core/limits.ts";
 
 /** Options of the types that need no schema. */
 export interface DynamicOptions extends DepthOptions {
@@ -68,6 +70,8 @@ export function any(options: DynamicOptions = {}): Type<unknown> {
   }
 
   const explain = (value: unknown) => refuse(value, "plain data", "Give a class a type with auto() or object()");
-  const type = defineType<unknown>(choiceCodec({ kind: "choice", options: kinds, dynamic: true, indexOf }, explain));
+  const description = { kind: "any", step, maxDepth: unlessDefault(maxDepth, DEFAULT_MAX_DEPTH) } as const;
+  const shape = { kind: "choice", options: kinds, dynamic: true, indexOf, description } as const;
+  const type = defineType<unknown>(choiceCodec(shape, explain));
   return type;
 }

@@ -67,7 +67,7 @@ export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[
 
   return defineType<T[]>({
     shape: { kind: "list", element, maxLength },
-    describe: () => ["list", codec],
+    format: () => ["list", codec],
     initial: () => [],
     pack,
     unpack: (reader, context) => readItems(reader, [], readLength(reader, maxLength, context), context),

@@ -1,22 +1,21 @@
 import { builtins } from "./builtins.ts";
-import { choiceCodec } from "../_core/choice.ts";
-import { refuse, refuseAt, refuseDefinition } from "../_core/errors.ts";
+import { refuseDefinition } from "../_core/errors.ts";
 import { getKey, isObject, isPlainObject } from "../_core/keys.ts";
 import { DEFAULT_MAX_DEPTH } from "../_core/limits.ts";
 import { looseNumber } from "../_numbers/loose_number.ts";
 import type { AnyType, Type } from "../_core/shape.ts";
-import { structType } from "../_rows/struct.ts";
-import { defineType } from "../_core/type.ts";
 import { any, type DynamicOptions } from "./any.ts";
 import { array } from "./array.ts";
 import { bigint } from "./bigint.ts";
 import { custom } from "./custom.ts";
+import { either } from "./either.ts";
 import { bool } from "./enum.ts";
 import { float } from "./float.ts";
 import { numberKey } from "./lossless.ts";
 import { map } from "./map.ts";
 import { nullable, optional } from "./optional.ts";
 import { set } from "./set.ts";
+import { strictObject } from "./strict_object.ts";
 import { string } from "./string.ts";
 import { tuple } from "./tuple.ts";
 import { typedArray } from "./typed_array.ts";
@@ -131,8 +130,7 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
 
   function deriveObject(samples: object[], depth: number): AnyType {
     const [first] = samples;
-    const known = new Set(samples.flatMap(Object.keys));
-    const keys = [...known].sort();
+    const keys = [...new Set(samples.flatMap(Object.keys))].sort();
     if (!keys.length && isPlainObject(first)) return dynamic;
     if (!keys.length) {
       refuseSample(first, "an instance with properties of its own, or a class with a static [PACKER]");
@@ -143,18 +141,7 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
       path.pop();
       return type === dynamic && !samples.every((sample) => Object.hasOwn(sample, key)) ? optional(type) : type;
     });
-    const prototype = Object.getPrototypeOf(first);
-    const create = isPlainObject(first) ? undefined : () => Object.create(prototype);
-    const stranger = (value: object) => {
-      for (const key in value) if (!known.has(key) && Object.hasOwn(value, key)) return key;
-    };
-    const isAlike = (value: object) => isPlainObject(value) || Object.getPrototypeOf(value) === prototype;
-    const accepts = (value: object) => isAlike(value) && stranger(value) === undefined;
-    return structType({ kind: "struct", keys, types, create, accepts }, false, (value) => {
-      if (!isAlike(value)) refuse(value, "a plain object, or one of the sample's class");
-      const key = stranger(value)!;
-      refuseAt(key, getKey(value, key), "no such key, as the sample had none", "Add it to the sample");
-    });
+    return strictObject(keys, types, Object.getPrototypeOf(first));
   }
 
   return derive([sample], 0);
@@ -175,8 +162,4 @@ function hasExtraKeys(sample: unknown): boolean {
 function ownType(sample: unknown): AnyType | undefined {
   const packer = Object.getPrototypeOf(sample)?.constructor?.[PACKER];
   return packer && ("codec" in packer ? packer : custom(packer));
-}
-
-function either(options: AnyType[], indexOf: (value: unknown) => number): AnyType {
-  return defineType(choiceCodec({ kind: "choice", options, indexOf }, (value) => refuse(value, "a value")));
 }

@@ -5,6 +5,7 @@ import { checkOptions, refuse, refuseBytes } from "../_core/errors.ts";
 import { checkLimit, readLength, spend } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
+import { unlessDefault } from "../_core/description.ts";
 
 /** Options of {@link bigint}. */
 export interface BigintOptions {
@@ -12,20 +13,22 @@ export interface BigintOptions {
   maxBits?: number;
 }
 
+const DEFAULT_MAX_BITS = 65536;
+
 /** Hexadecimal digits in 32 bits. Going through text takes linear time, which shifting does not. */
 const WORD = 8;
 
 /** A bigint. A change travels as its difference. */
 export function bigint(options: BigintOptions = {}): Type<bigint> {
-  const { maxBits = 65536 } = checkOptions(options);
-  const highest = (1n << BigInt(checkLimit(maxBits, "maxBits"))) - 1n;
-  const lowest = -highest - 1n;
+  const { maxBits = DEFAULT_MAX_BITS } = checkOptions(options);
+  checkLimit(maxBits, "maxBits");
+  const fits = (value: bigint) => BigInt.asIntN(maxBits + 1, value) === value;
   // A difference has a sign, and spans twice the range.
   const maxWords = Math.ceil((maxBits + 2) / 32);
 
   function checked(value: bigint): bigint {
     if (typeof value !== "bigint") refuse(value, "a bigint");
-    if (value > highest || value < lowest) refuse(value, `at most ${maxBits} bits`, "Use less or raise maxBits");
+    if (!fits(value)) refuse(value, `at most ${maxBits} bits`, "Use less or raise maxBits");
     return value;
   }
 
@@ -44,7 +47,7 @@ export function bigint(options: BigintOptions = {}): Type<bigint> {
     let digits = context.model.read(reader).toString(16);
     for (let i = 0; i < words; i++) digits += reader.readBits(32).toString(16).padStart(WORD, "0");
     const value = old + valueOf(digits);
-    if (value > highest || value < lowest) refuseBytes(reader, "over-limit", `Expected at most ${maxBits} bits`);
+    if (!fits(value)) refuseBytes(reader, "over-limit", `Expected at most ${maxBits} bits`);
     return value;
   }
 
@@ -58,10 +61,11 @@ export function bigint(options: BigintOptions = {}): Type<bigint> {
     return checked(valueOf(Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")));
   }
 
+  const description = { kind: "bigint", maxBits: unlessDefault(maxBits, DEFAULT_MAX_BITS) } as const;
   return defineType<bigint>({
-    shape: { kind: "bytes", maxLength: (maxBits >> 3) + 1, toBytes, fromBytes },
+    shape: { kind: "bytes", maxLength: (maxBits >> 3) + 1, toBytes, fromBytes, description },
     sortable: true,
-    describe: () => ["bigint"],
+    format: () => ["bigint"],
     initial: () => 0n,
     pack: (writer, value, context) => write(writer, checked(value), context),
     unpack: (reader, context) => read(reader, 0n, context),

@@ -41,8 +41,8 @@ function converted<T, Inner>(
   const codec = codecOf(type);
   const opened = (value: T) => value instanceof of ? open(value) : refuse(value, `a ${of.name}`);
   return defineType<T>({
-    shape: { kind: "converted", inner: type, open: opened, close },
-    describe: () => [of.name, codec],
+    shape: { kind: "converted", inner: type, open: opened, close, description: { kind: "builtin", class: of.name } },
+    format: () => [of.name, codec],
     initial: () => close(codec.initial()),
     pack: (writer, value, context) => codec.pack(writer, opened(value), context),
     unpack: (reader, context) => close(codec.unpack(reader, context)),

@@ -23,7 +23,7 @@ export function bytes(options: LengthOptions = {}): Type<Uint8Array> {
 
   return defineType<Uint8Array>({
     shape: { kind: "bytes", maxLength, toBytes: checked, fromBytes: (bytes) => new Uint8Array(bytes) },
-    describe: () => ["bytes"],
+    format: () => ["bytes"],
     initial: () => new Uint8Array(0),
     pack(writer, value, context) {
       spend(context, checked(value).length);

@@ -99,14 +99,16 @@ export function custom<T>(packer: CustomPacker<T>): Type<T> {
     return false;
   }
 
+  const id = String(packer.id ?? "");
   return defineType<T>({
     shape: {
       kind: "bytes",
+      description: { kind: "bytes", custom: id },
       maxLength: Infinity,
       toBytes: (value: T) => packed(value).bytes,
       fromBytes: (bytes) => unpack(new BitReader(bytes.slice())),
     },
-    describe: () => ["custom", String(packer.id ?? ""), hasDelta],
+    format: () => ["custom", id, hasDelta],
     initial: () => packer.initial(),
     pack,
     unpack,

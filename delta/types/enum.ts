@@ -3,9 +3,7 @@ import { refuseDefinition } from "../_core/errors.ts";
 import { numericType } from "../_numbers/numeric.ts";
 import type { Type } from "../_core/shape.ts";
 import { show } from "../_core/pack_error.ts";
-
-/** What an enum or a literal may hold. */
-export type Primitive = string | number | boolean | null;
+import type { Primitive } from "../_core/description.ts";
 
 const SHOWN_VALUES = 8;
 
@@ -16,7 +14,9 @@ export function enumeration<const T extends Primitive>(list: readonly T[]): Type
   if (values.length < list.length) refuseDefinition(list, "values that differ from each other");
   values.forEach(checkPrimitive);
   const kind = typeof values[0];
+  const isBool = values.length === 2 && values[0] === false && values[1] === true;
   return numericType<T>({
+    description: isBool ? { kind: "bool" } : { kind: "enum", values },
     id: ["enum", values],
     expected: `one of ${values.slice(0, SHOWN_VALUES).map(show).join(", ")}${
       values.length > SHOWN_VALUES ? "..." : ""

@@ -1,7 +1,8 @@
 import { SAFE_LANE } from "../_numbers/coders.ts";
 import { checkOptions, refuse, refuseDefinition } from "../_core/errors.ts";
-import { numericType } from "../_numbers/numeric.ts";
+import { type NumericDefinition, numericType } from "../_numbers/numeric.ts";
 import type { Type } from "../_core/shape.ts";
+import { ifSet, unlessDefault } from "../_core/description.ts";
 
 /** The bounds of an integer. With both, a whole value takes the fewest bits that hold the range. */
 export interface IntOptions {
@@ -9,18 +10,20 @@ export interface IntOptions {
   min?: number;
   /** The largest value. */
   max?: number;
+  /** Moves an integer outside the bounds to the nearer one instead of refusing it. */
+  clamp?: boolean;
 }
 
 /** Any safe integer, or one within bounds. A change travels as its difference. */
 export function int(options: IntOptions = {}): Type<number> {
-  const { min = SAFE_LANE.min, max = SAFE_LANE.max } = checkOptions(options);
+  const { min = SAFE_LANE.min, max = SAFE_LANE.max, clamp } = checkOptions(options);
   if (!Number.isSafeInteger(min)) refuseDefinition(min, "min to be a safe integer");
   if (!Number.isSafeInteger(max) || max < min) refuseDefinition(max, `max to be a safe integer of at least ${min}`);
-  const expected = min === SAFE_LANE.min && max === SAFE_LANE.max
-    ? "a safe integer"
-    : `an integer from ${min} to ${max}`;
+  const bounds = { min: unlessDefault(min, SAFE_LANE.min), max: unlessDefault(max, SAFE_LANE.max) };
+  const expected = (bounds.min ?? bounds.max) === undefined ? "a safe integer" : `an integer from ${min} to ${max}`;
   // Adding 0 turns -0 into 0.
-  return numericType<number>({
+  const definition: NumericDefinition = {
+    description: { kind: "int", ...bounds, clamp: ifSet(clamp) },
     id: ["int"],
     expected,
     bounds: [min, max],
@@ -35,9 +38,26 @@ export function int(options: IntOptions = {}): Type<number> {
     dequantize(codes, from, numbers, to) {
       numbers[to] = codes[from];
     },
-  }, {
+  };
+  if (clamp) return numericType(clamping(definition));
+  return numericType<number>(definition, {
     sortable: true,
     // A map snaps every key on every call.
     snap: (value) => Number.isInteger(value) && value >= min && value <= max ? value + 0 : refuse(value, expected),
   });
+}
+
+function clamping(definition: NumericDefinition): NumericDefinition {
+  const [{ min, max }] = definition.lanes;
+  return {
+    ...definition,
+    expected: "an integer",
+    // The shortcuts that a scale allows refuse what is out of bounds, so every number must go through the kernel.
+    scale: undefined,
+    quantize(numbers, from, codes, to) {
+      const value = numbers[from];
+      codes[to] = Math.min(Math.max(value, min), max) + 0;
+      return Math.floor(value) === value;
+    },
+  };
 }

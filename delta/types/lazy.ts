@@ -48,7 +48,7 @@ export function lazy<T>(define: () => Type<T>, options: DepthOptions = {}): Type
   // Whole values count toward the total size, or one that repeats a part at every level would never end.
   return defineType<T>({
     shape: { kind: "lazy", maxDepth, resolve },
-    describe: () => ["lazy", inner()],
+    format: () => ["lazy", inner()],
     initial() {
       if (startingUp) {
         refuseDefinition(define, "an initial value that ends: put the recursion in a list or an optional");

@@ -3,6 +3,7 @@ import type { Codec } from "../_core/codec.ts";
 import { refuse, refuseBytes } from "../_core/errors.ts";
 import { numericType } from "../_numbers/numeric.ts";
 import type { Type } from "../_core/shape.ts";
+import { type Description, ifSet } from "../_core/description.ts";
 
 const bits = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
 
@@ -13,6 +14,7 @@ const LOW_MASK = 0x1fffffff;
 export function float32(): Type<number> {
   const lanes = [{ min: -0x80000000, max: 0x7fffffff }];
   return numericType({
+    description: { kind: "float32" },
     id: ["float32"],
     expected: "a number that a float32 can hold",
     lanes,
@@ -46,7 +48,7 @@ function flipNegative(word: number): number {
 /** Any number, exactly. Whole, it is the eight bytes of a little-endian double. Integers change by small differences. */
 export function float64(): Type<number> {
   const number = new Float64Array(1);
-  return doubleType("float64", {
+  return doubleType({ kind: "float64" }, {
     pack(writer, _model, codes, at) {
       joinDouble(codes, at, number, 0);
       writer.writeFloat64(number[0]);
@@ -68,7 +70,7 @@ export function numberKey(): Type<number> {
 /** As {@link float64}, but a whole integer is small too. */
 export function exactNumber(extras?: Partial<Codec<number>>): Type<number> {
   const zeros = new Float64Array(2);
-  return doubleType("number", {
+  return doubleType({ kind: "number", sortable: ifSet(extras?.sortable) }, {
     pack: (writer, model, codes, at) => writeDouble(writer, model, zeros, codes.subarray(at), 0, 0),
     unpack(reader, model, codes, at) {
       codes[at] = codes[at + 1] = 0;
@@ -78,12 +80,13 @@ export function exactNumber(extras?: Partial<Codec<number>>): Type<number> {
 }
 
 function doubleType(
-  name: string,
+  description: Description,
   whole: Pick<Coder, "pack" | "unpack">,
   extras?: Partial<Codec<number>>,
 ): Type<number> {
   return numericType({
-    id: [name],
+    description,
+    id: [extras?.sortable ? "numberKey" : description.kind],
     expected: "a number",
     lanes: [SAFE_LANE, { min: 0, max: LOW_MASK + 1 }],
     motion: "linear",

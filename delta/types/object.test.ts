@@ -143,6 +143,12 @@ test("the fingerprint follows the wire format and nothing else", () => {
     () => t.any({ step: 1 }),
     () => t.withModel(t.int(), t.train(t.int(), [900, 0])),
     () => t.int(),
+    () => t.object({ a: t.withMaxSize(t.int(), 9), b: t.int() }),
+    () => t.set(t.string()),
+    () => t.map(t.string(), t.literal(null)),
+    () => t.record(t.literal(null)),
+    () => t.auto(new Set([1])),
+    () => t.auto(new Set([1, NaN])),
   ];
   assert.equal(new Set(makers.map((make) => make().fingerprint)).size, makers.length);
   for (const make of makers) assert.equal(make().fingerprint, make().fingerprint);

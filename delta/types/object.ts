@@ -43,5 +43,6 @@ export function object<F extends Fields, Value extends ObjectOf<F> = ObjectOf<F>
   { composite, create }: ObjectOptions<Value> = {},
 ): Type<NoInfer<Value>> {
   if (!isPlainObject(fields)) refuseDefinition(fields, "an object of types");
-  return structType({ kind: "struct", keys: Object.keys(fields), types: Object.values(fields), create }, !!composite);
+  const keys = Object.keys(fields), types = Object.values(fields);
+  return structType({ kind: "struct", keys, types, create, composite: !!composite });
 }

@@ -10,7 +10,7 @@ import { defineType } from "../_core/type.ts";
 /** The same type, with its numbers coded by `model`. The innermost model applies. Snapshots adapt without one. */
 export function withModel<T extends AnyType>(type: T, model: Model): T {
   if (!model?.codeLengths) refuseDefinition(model, "a model");
-  return wrap(type, { describe: () => ["model", model.codeLengths, codecOf(type)] }, (context, run) => {
+  return wrap(type, { format: () => ["model", model.codeLengths, codecOf(type)] }, (context, run) => {
     const outer = context.model;
     context.model = model;
     const result = run();
@@ -24,8 +24,11 @@ export function withModel<T extends AnyType>(type: T, model: Model): T {
  * default is 16,777,216. Inside another type it can only lower the limit.
  */
 export function withMaxSize<T extends AnyType>(type: T, maxSize: number): T {
-  const shape = { ...codecOf(type).shape, maxSize: checkLimit(maxSize, "maxSize") };
-  return wrap(type, { maxSize, shape }, (context, run) => {
+  const codec = codecOf(type);
+  const shape = { ...codec.shape, maxSize: Math.min(checkLimit(maxSize, "maxSize"), codec.shape.maxSize ?? Infinity) };
+  // A wrapped number is coded apart from the others of its struct or map, which gives other bytes.
+  const format = codec.numeric ? () => ["apart", codec] : codec.format;
+  return wrap(type, { maxSize, shape, format }, (context, run) => {
     // Infinity is for values that were already let through.
     const withheld = context.room < Infinity ? Math.max(context.room - maxSize, 0) : 0;
     context.room -= withheld;
@@ -76,7 +79,7 @@ function wrap<T extends AnyType>(
     ...codec,
     // A struct would code a numeric field by itself, and a union an object, past the wrapper.
     numeric: undefined,
-    composite: undefined,
+    isBareStruct: undefined,
     pack: (writer, value, context) => around(context, () => codec.pack(writer, value, context)),
     unpack: (reader, context) => around(context, () => codec.unpack(reader, context)),
     diff: (writer, old, value, context, skipped) =>

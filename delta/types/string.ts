@@ -1,3 +1,4 @@
+import { fromUtf8, toUtf8 } from "@tickpack/bitstream/utf8";
 import { readEdits, writeEdits } from "../_collections/byte_edits.ts";
 import { writeCount } from "../_core/count.ts";
 import { refuse, whileDecoding } from "../_core/errors.ts";
@@ -5,9 +6,6 @@ import { checkLength, type LengthOptions, maxLengthOf, spend } from "../_core/li
 import type { Type } from "../_core/shape.ts";
 import { isKnown, readText, remember, writeText } from "../_collections/string_table.ts";
 import { defineType } from "../_core/type.ts";
-
-const encoder = /* @__PURE__ */ new TextEncoder();
-const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** A shorter string is not worth editing. */
 const EDITABLE_LENGTH = 8;
@@ -30,7 +28,7 @@ export function string(options: LengthOptions = {}): Type<string> {
   return defineType<string>({
     shape: { kind: "string", maxLength },
     sortable: true,
-    describe: () => ["string"],
+    format: () => ["string"],
     initial: () => "",
     pack(writer, value, context) {
       const text = checked(value);
@@ -49,7 +47,7 @@ export function string(options: LengthOptions = {}): Type<string> {
       writeCount(writer, skipped);
       if (before.length >= EDITABLE_LENGTH) {
         if (isKnown(text, context)) writer.writeBool(false);
-        else if (writeEdits(writer, encoder.encode(before), encoder.encode(text), context)) {
+        else if (writeEdits(writer, toUtf8(before), toUtf8(text), context)) {
           remember(text, context);
           return true;
         }
@@ -59,8 +57,8 @@ export function string(options: LengthOptions = {}): Type<string> {
     },
     patch(reader, old, context) {
       if (checked(old).length < EDITABLE_LENGTH || !reader.readBool()) return this.unpack(reader, context);
-      const bytes = readEdits(reader, encoder.encode(old), maxLength * BYTES_PER_UNIT, context);
-      const text = whileDecoding(reader, () => decoder.decode(bytes));
+      const bytes = readEdits(reader, toUtf8(old), maxLength * BYTES_PER_UNIT, context);
+      const text = whileDecoding(reader, () => fromUtf8(bytes));
       checkLength(text.length, maxLength, reader);
       remember(text, context);
       return text;

@@ -112,7 +112,7 @@ export function typedArray<T extends NumberArray>(
 
   return defineType<T>({
     shape: { kind: "typedArray", element, of, minLength, maxLength },
-    describe: () => ["typedArray", fixed && minLength, codec],
+    format: () => ["typedArray", fixed && minLength, codec],
     initial: () => new of(minLength).fill(codec.initial()) as T,
     pack(writer, array, context) {
       const codes = codesOf(array, context, spare);

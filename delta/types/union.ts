@@ -6,9 +6,10 @@ import { getKey, isObject, isPlainObject } from "../_core/keys.ts";
 import type { AnyType, Infer, Type } from "../_core/shape.ts";
 import { structType } from "../_rows/struct.ts";
 import { defineType } from "../_core/type.ts";
-import { checkPrimitive, type Primitive } from "./enum.ts";
+import { checkPrimitive } from "./enum.ts";
 import type { Fields, Flat } from "./object.ts";
 import { show } from "../_core/pack_error.ts";
+import type { Primitive } from "../_core/description.ts";
 
 /** The value of a union: each variant with its name under the tag. */
 export type UnionOf<Tag extends string, Variants> = {
@@ -49,15 +50,16 @@ export function union<const Tag extends string, Variants extends Fields>(
 
   return defineType(choiceCodec({
     kind: "choice",
+    tag,
     options: names.map((name) => withTag(variants[name], tag, name)),
     indexOf: (value) => isObject(value) ? indices.get(getKey(value, tag)) ?? -1 : -1,
   }, explain));
 }
 
 function withTag(variant: AnyType, tag: string, name: string): AnyType {
-  const { shape, composite } = codecOf(variant);
-  if (shape.kind !== "struct" || shape.accepts || composite === undefined || shape.keys.includes(tag)) {
+  const { shape, isBareStruct } = codecOf(variant);
+  if (shape.kind !== "struct" || shape.accepts || !isBareStruct || shape.keys.includes(tag)) {
     refuseDefinition(name, `each variant to be made by object(), without the field ${show(tag)}`);
   }
-  return structType({ ...shape, keys: [tag, ...shape.keys], types: [constantType(name), ...shape.types] }, composite);
+  return structType({ ...shape, keys: [tag, ...shape.keys], types: [constantType(name), ...shape.types] });
 }

@@ -4,6 +4,7 @@ import { refuseDefinition } from "../_core/errors.ts";
 import { type FloatOptions, gridOf } from "../_numbers/grid.ts";
 import { type NumericDefinition, numericType } from "../_numbers/numeric.ts";
 import type { Type } from "../_core/shape.ts";
+import { type Description, unlessDefault } from "../_core/description.ts";
 
 /** The value of {@link vec2}. */
 export type Vec2 = { x: number; y: number };
@@ -29,21 +30,21 @@ export type VectorOf<Options, AsObject, AsArray> = Options extends { create(): i
 export function vec2<const Options extends FloatOptions & LayoutOptions<Vec2>>(
   options: Options,
 ): Type<VectorOf<Options, Vec2, [number, number]>> {
-  return vectorType(gridOf(options, 2), 2, options);
+  return vectorType("vec2", gridOf(options, 2), 2, options);
 }
 
 /** Three numbers that are rounded alike and share one changed bit. */
 export function vec3<const Options extends FloatOptions & LayoutOptions<Vec3>>(
   options: Options,
 ): Type<VectorOf<Options, Vec3, [number, number, number]>> {
-  return vectorType(gridOf(options, 3), 3, options);
+  return vectorType("vec3", gridOf(options, 3), 3, options);
 }
 
 /** Four numbers that are rounded alike and share one changed bit. */
 export function vec4<const Options extends FloatOptions & LayoutOptions<Vec4>>(
   options: Options,
 ): Type<VectorOf<Options, Vec4, [number, number, number, number]>> {
-  return vectorType(gridOf(options, 4), 4, options);
+  return vectorType("vec4", gridOf(options, 4), 4, options);
 }
 
 /** A rotation, as its three smallest components. It is normalized, and q and -q are the same value. */
@@ -52,7 +53,8 @@ export function quaternion<const Options extends Precision & LayoutOptions<Vec4>
 ): Type<VectorOf<Options, Vec4, [number, number, number, number]>> {
   const { unit, lanes, quantizeInto: quantize, dequantizeInto: dequantize } = quaternionQuantizer(options);
   const definition = { id: ["quaternion", unit], zero: [0, 0, 0, 1], coder: taggedCoder(lanes), unit, lanes };
-  return vectorType({ ...definition, expected: NOT_ALL_ZERO, motion: "rotation", quantize, dequantize }, 4, options);
+  const kernels = { ...unitLength(options), quantize, dequantize };
+  return vectorType("quaternion", { ...definition, ...kernels, motion: "rotation" }, 4, options);
 }
 
 /** A unit vector, as two codes. It is normalized, and `step` is the largest error in radians. */
@@ -61,17 +63,27 @@ export function direction<const Options extends Precision & LayoutOptions<Vec3>>
 ): Type<VectorOf<Options, Vec3, [number, number, number]>> {
   const { lanes, quantizeInto: quantize, dequantizeInto: dequantize } = directionQuantizer(options);
   const definition = { id: ["direction"], zero: [0, 0, 1], lanes };
-  return vectorType({ ...definition, expected: NOT_ALL_ZERO, motion: "direction", quantize, dequantize }, 3, options);
+  const kernels = { ...unitLength(options), quantize, dequantize };
+  return vectorType("direction", { ...definition, ...kernels, motion: "direction" }, 3, options);
 }
 
-const NOT_ALL_ZERO = "finite components that are not all zero";
+/** What the definitions of a quaternion and a direction have in common. */
+function unitLength({ step, bits }: Precision): Pick<NumericDefinition, "description" | "expected"> {
+  return { description: { kind: "float", step, bits }, expected: "finite components that are not all zero" };
+}
 
-function vectorType<T>(definition: NumericDefinition, size: number, options: LayoutOptions<object>): Type<T> {
+function vectorType<T>(
+  kind: Description["kind"],
+  definition: NumericDefinition,
+  size: number,
+  options: LayoutOptions<object>,
+): Type<T> {
   const { layout = "object", create } = options;
   if (layout !== "object" && layout !== "array") refuseDefinition(layout, 'layout to be "object" or "array"');
   if (create && layout === "array") refuseDefinition(layout, 'create only with the layout "object"');
   return numericType({
     ...definition,
+    description: { ...definition.description, kind, layout: unlessDefault(layout, "object") } as Description,
     parts: (layout === "array" ? [0, 1, 2, 3] : [..."xyzw"]).slice(0, size),
     create,
   });
