@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { test } from "node:test";
-import { hex, readerOf } from "./_test_bytes.ts";
+import { hex, readerOf } from "./_testing/bytes.ts";
 import { BitReader, DecodeError } from "./mod.ts";
 
 test("bad bytes are refused with a reason and an offset", () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hex, readerOf, written } from "./_test_bytes.ts";
+import { hex, readerOf, written } from "./_testing/bytes.ts";
 import { BitReader, BitWriter } from "./mod.ts";
 
 // Method, value, further arguments, bytes.

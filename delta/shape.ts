@@ -6,9 +6,9 @@
 export { alignHashes, matchCommon } from "./_collections/align.ts";
 export { editsBetween } from "./_collections/byte_edits.ts";
 export { commonEnds, type Splice } from "./_collections/splices.ts";
-export { asArray, isMap, isSet, isTypedArray } from "./_core/collections.ts";
-export { getKey, isPlainObject, type Keyed, setKey } from "./_core/keys.ts";
-export { DEFAULT_MAX_SIZE } from "./_core/limits.ts";
+export { asArray, isList, isMap, isPlainObject, isSet, isTypedArray } from "./_core/collections.ts";
+export { getKey, type Keyed, setKey } from "./_core/keys.ts";
+export { DEFAULT_MAX_SIZE } from "./_core/context.ts";
 export type * from "./_core/shape.ts";
 export { decodeDescription } from "./_description/decode.ts";
 export { encodeDescription, fingerprintOf } from "./_description/encode.ts";

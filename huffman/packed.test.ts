@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { BitReader, BitWriter, DecodeError } from "@tickpack/bitstream";
 import fc from "fast-check";
-import { bitsOf, FIRST_VALUES, readerOf } from "./_test_bits.ts";
+import { bitsOf, FIRST_VALUES, readerOf } from "./_testing/bits.ts";
 import * as huffman from "./mod.ts";
 
 const { defaultModel, trainModel } = huffman;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { FIRST_VALUES } from "./_test_bits.ts";
+import { FIRST_VALUES } from "./_testing/bits.ts";
 import { defaultModel, loadModel, saveModel, trainModel, trainModelFromHistogram } from "./mod.ts";
 
 /** The least cost of any complete code of at most 8 bits, by search over how many leaves each level has. */
@@ -48,4 +48,9 @@ test("bad samples and counts are refused", () => {
   for (const sample of [-1, 0.5, 2 ** 32, "1"]) assert.throws(() => trainModel([sample]), RangeError);
   assert.throws(() => trainModel([2 ** 31], { signed: true }), RangeError);
   for (const count of [-1, NaN, Infinity, "1"]) assert.throws(() => trainModelFromHistogram([[1, count]]), RangeError);
+});
+
+test("training refuses a misspelt option", () => {
+  assert.throws(() => trainModel([1], { singed: true }), /"singed"/);
+  assert.throws(() => trainModelFromHistogram([[1, 1]], { singed: true }), /"singed"/);
 });

@@ -1,3 +1,4 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { BUCKET_COUNT, bucketOf, MAX_CODE_LENGTH } from "./_buckets.ts";
 import { checkInt, checkUint, refuse } from "./_checks.ts";
 import { zigzag } from "./_zigzag.ts";
@@ -22,6 +23,7 @@ export interface TrainOptions {
  * ```
  */
 export function trainModel(samples: Iterable<number>, options: TrainOptions = {}): Model {
+  checkOptions(options, ["signed"], "trainModel");
   const weights = new Array<number>(BUCKET_COUNT).fill(0);
   for (const sample of samples) weights[bucketOfSample(sample, options)]++;
   return modelFor(weights);
@@ -32,6 +34,7 @@ export function trainModelFromHistogram(
   histogram: Iterable<readonly [value: number, count: number]>,
   options: TrainOptions = {},
 ): Model {
+  checkOptions(options, ["signed"], "trainModelFromHistogram");
   const weights = new Array<number>(BUCKET_COUNT).fill(0);
   for (const [value, count] of histogram) {
     if (!(Number.isFinite(count) && count >= 0 && count <= Number.MAX_SAFE_INTEGER)) {

@@ -1,12 +1,15 @@
 import { BitWriter, type ByteSource, type Packer } from "@tickpack/bitstream";
 import { crc32 } from "@tickpack/bitstream/crc32";
 import { CHECKSUM_BYTES, DELTA_MARK, type Format, listVersions } from "./_format.ts";
+import { checkCallOptions } from "./_options.ts";
 
 export interface Options {
   version?: number;
   baseline?: unknown;
   into?: ByteSource;
 }
+
+const OPTIONS = ["version", "baseline", "into"];
 
 /** A writer that has grown past this is let go, so that one huge packet does not pin its memory. */
 const MAX_KEPT_BITS = 8 * 1024 * 1024;
@@ -35,6 +38,7 @@ export function packBaseline(packer: Packer<unknown>, baseline: unknown): Uint8A
 
 /** Writes a packet, after a link's kind byte if there is one. */
 export function encode(format: Format, value: unknown, options: Options | undefined, kind?: number): Uint8Array {
+  checkCallOptions(options, OPTIONS, "encode");
   const number = options?.version ?? format.newest;
   const version = Number.isInteger(number) ? format.versions[number] : undefined;
   if (!version) throw new RangeError(`Cannot encode version ${number}: the packet has ${listVersions(format)}`);

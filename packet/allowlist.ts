@@ -1,3 +1,4 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { type Allowlist, type GuardRun, RULE } from "./guard.ts";
 
 /** How an allowlist treats an index that it lacks. */
@@ -32,8 +33,9 @@ export function allowlist<Entry, Index>(
 ): Allowlist<Entry>;
 export function allowlist(
   allowed: Allowed<unknown>,
-  { skip = "entry", indexOf }: AllowlistOptions & { indexOf?: (entry: unknown) => unknown } = {},
+  options: AllowlistOptions & { indexOf?: (entry: unknown) => unknown } = {},
 ): Allowlist<unknown> {
+  const { skip = "entry", indexOf } = checkOptions(options, ["skip", "indexOf"], "allowlist");
   const indices = Array.isArray(allowed) ? new Set(allowed) : allowed as ReadonlySet<unknown>;
   if (typeof indices?.has !== "function") throw new TypeError("Cannot make an allowlist: give an array or a Set");
   if (skip !== "entry" && skip !== "packet") throw new TypeError(`Cannot skip ${skip}: choose "entry" or "packet"`);

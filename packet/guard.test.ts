@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { always, assertRefused, point } from "./_test_packers.ts";
+import { always, assertRefused, point } from "./_testing/packers.ts";
 import { allowlist, definePacket } from "./mod.ts";
 
 const inspect = (value, guard) =>

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertRefused, counter, hex, percent, unhex } from "./_test_packers.ts";
+import { assertRefused, counter, hex, percent, unhex } from "./_testing/packers.ts";
 import { defineLink, definePacket } from "./mod.ts";
 
 function setUp() {

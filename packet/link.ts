@@ -1,5 +1,7 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { decode, openInput } from "./_decode.ts";
 import { encode, type Options } from "./_encode.ts";
+import { checkCallOptions } from "./_options.ts";
 import { type Accepted, type Counters, type Refusal, refusal, Tally } from "./outcome.ts";
 import { type DecodeOptions, type EncodeOptions, type Packet, type Parts, partsOf } from "./packet.ts";
 import type { Newest, Value, Versions } from "./versions.ts";
@@ -36,9 +38,9 @@ export interface Link<K extends Kinds> {
     value: Value<VersionsOf<K[Kind]>, NoInfer<Version>>,
     options?: EncodeOptions<VersionsOf<K[Kind]>, Version>,
   ): Uint8Array;
-  /** The message, or undefined if it is refused. Never throws. */
+  /** The message, or undefined if it is refused. No input makes it throw. */
   decode(input: unknown, options?: LinkOptions<K>): Message<K> | undefined;
-  /** Like `decode`, but says which version came, or why and where the message was refused. Never throws. */
+  /** Like `decode`, but says which version came, or why and where the message was refused. No input makes it throw. */
   inspect(input: unknown, options?: LinkOptions<K>): Inspected<K> | Refusal;
   /**
    * Calls the handler of the message's kind. Returns false if the message is refused, as one of a kind without a
@@ -79,6 +81,7 @@ export function defineLink<K extends Kinds>(kinds: K): Link<K> {
   const byKind = new Map(byId.flatMap((route) => route ? [[route.kind, route]] : []));
 
   function read(input: unknown, options?: Baselines, handlers?: Handlers) {
+    checkCallOptions(options, ["baselines"], "decode");
     const bytes = openInput(input);
     if (!(bytes instanceof Uint8Array)) return tally.count(bytes);
     const route = byId[bytes[0]];
@@ -114,10 +117,12 @@ export function defineLink<K extends Kinds>(kinds: K): Link<K> {
 
 function toRoutes(kinds: Kinds): (Route | undefined)[] {
   const byId = new Array<Route | undefined>(256).fill(undefined);
-  for (const [kind, { id, packet }] of Object.entries(kinds)) {
+  for (const [kind, entry] of Object.entries(kinds)) {
+    const { id, packet } = entry;
     const fail = (problem: string) => new TypeError(`Cannot define kind ${kind}: ${problem}`);
     const parts = partsOf.get(packet);
     if (!parts) throw fail("give it { id, packet }, with a packet from definePacket()");
+    checkOptions(entry, ["id", "packet"], "defineLink");
     if (!Number.isInteger(id) || id < 0 || id > 255) throw fail(`id ${id} is not an integer from 0 to 255`);
     if (byId[id]) throw fail(`id ${id} belongs to ${byId[id].kind}`);
     byId[id] = { ...parts, kind, id };

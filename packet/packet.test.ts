@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { assertRefused, counter, hex, percent, point, unhex } from "./_test_packers.ts";
+import { assertRefused, counter, hex, percent, point, unhex } from "./_testing/packers.ts";
 import { definePacket } from "./mod.ts";
 
 const Point = definePacket({ versions: { 1: point } });

@@ -2,6 +2,7 @@ import type { ByteSource } from "@tickpack/bitstream";
 import { decode, openInput } from "./_decode.ts";
 import { encode } from "./_encode.ts";
 import { type Definition, type Format, toFormat } from "./_format.ts";
+import { checkCallOptions } from "./_options.ts";
 import { type Guard, type Rule, toRule } from "./guard.ts";
 import { type Accepted, type Counters, type Outcome, type Refusal, refusal, Tally } from "./outcome.ts";
 import type { Newest, Upgrades, Value, Versions } from "./versions.ts";
@@ -44,9 +45,9 @@ export interface Packet<V extends Versions> {
     value: Value<V, NoInfer<Version>>,
     options?: EncodeOptions<V, Version>,
   ): Uint8Array;
-  /** The value in the newest version, or undefined if the packet is refused. Never throws. */
+  /** The value in the newest version, or undefined if the packet is refused. No input makes it throw. */
   decode(input: unknown, options?: DecodeOptions<V>): Value<V> | undefined;
-  /** Like `decode`, but says which version came, or why and where the packet was refused. Never throws. */
+  /** Like `decode`, but says which version came, or why and where the packet was refused. No input makes it throw. */
   inspect(input: unknown, options?: DecodeOptions<V>): Accepted<Value<V>, Value<V, keyof V>> | Refusal;
   /**
    * Decodes, finds the value's target and updates it. Returns false if the packet is refused or the target is
@@ -97,6 +98,7 @@ function createPacket(format: Format, rules: readonly Rule[]): object {
   const tally = new Tally();
 
   function read(input: unknown, options?: Options): Outcome {
+    checkCallOptions(options, ["baseline"], "decode");
     const bytes = openInput(input);
     return bytes instanceof Uint8Array ? decode(format, rules, bytes, 0, options?.baseline) : bytes;
   }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { assertRefused, hex, unhex } from "./_test_packers.ts";
+import { assertRefused, hex, unhex } from "./_testing/packers.ts";
 import { allowlist, definePacket } from "./mod.ts";
 
 test("a declared point is the same 13 bytes as a hand-written one", () => {

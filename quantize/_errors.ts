@@ -20,6 +20,13 @@ export function badOptions(problem: string): never {
   throw new RangeError(`Cannot make a quantizer: ${problem}`);
 }
 
+/** Throws for an option that is none of `names`, as a misspelt one would set nothing. */
+export function checkNames(options: object, names: string[]): void {
+  if (typeof options !== "object" || !options) badOptions(`expected an object of options, not ${show(options)}`);
+  const unknown = Object.keys(options).find((name) => !names.includes(name));
+  if (unknown !== undefined) badOptions(`${show(unknown)} is no option: expected ${names.join(", ")}`);
+}
+
 /** Throws unless an option is a number within its bounds. */
 export function checkOption(name: string, value: unknown, min: number, max: number): asserts value is number {
   if (!(typeof value === "number" && value >= min && value <= max)) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { assertRefuses, assertScalar, between, check, NOT_FINITE_NUMBERS } from "./_test_properties.ts";
+import { assertRefuses, assertScalar, between, check, NOT_FINITE_NUMBERS } from "./_testing/properties.ts";
 import { angle } from "./mod.ts";
 
 test("angle() stays within its error around the circle and keeps a decoded value's code", () => {

@@ -1,4 +1,4 @@
-import { checkOption, checkPrecision, HUGE, TINY } from "./_errors.ts";
+import { checkNames, checkOption, checkPrecision, HUGE, TINY } from "./_errors.ts";
 import { bitsFor, codesIn, MAX_CODE, round } from "./_math.ts";
 import { scalar } from "./_scalar.ts";
 import type { Precision, ScalarQuantizer } from "./types.ts";
@@ -32,6 +32,7 @@ export interface AngleQuantizer extends ScalarQuantizer {
  * ```
  */
 export function angle(options: AngleOptions): AngleQuantizer {
+  checkNames(options, ["step", "bits", "turn", "signed"]);
   const { step, bits, turn = 2 * Math.PI, signed } = options;
   checkOption("turn", turn, TINY, HUGE);
   checkPrecision(options, turn / codesIn(32), turn / 2, 1);

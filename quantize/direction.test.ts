@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { arc, assertVector, between, check, vectors } from "./_test_properties.ts";
+import { arc, assertVector, between, check, vectors } from "./_testing/properties.ts";
 import { direction } from "./mod.ts";
 
 test("direction() stays within its error and keeps a decoded value's codes", () => {
@@ -40,4 +40,11 @@ test("direction() refuses what has no direction", () => {
   for (const value of [[0, 0, 0], [NaN, 0, 1], [Infinity, 0, 0], [1, 0], { x: 1, y: 0, z: 0 }]) {
     assert.throws(() => direction({ bits: 8 }).quantize(value), /Cannot quantize .*: expected an array of 3/);
   }
+});
+
+test("a getter may use the quantizer that reads it", () => {
+  const { quantize, dequantize, snap } = direction({ bits: 8 });
+  const intruding = (numbers) => new Proxy(numbers, { get: (target, key) => (snap([-1, 0, 0]), target[key]) });
+  assert.deepEqual(quantize(intruding([0, 3, 4])), quantize([0, 3, 4]));
+  assert.deepEqual(dequantize(intruding([5, 9])), dequantize([5, 9]));
 });

@@ -1,4 +1,4 @@
-import { checkPrecision, HUGE, TINY } from "./_errors.ts";
+import { checkNames, checkPrecision, HUGE, TINY } from "./_errors.ts";
 import { codesIn, round } from "./_math.ts";
 import { vector } from "./_vector.ts";
 import type { Precision, VectorQuantizer } from "./types.ts";
@@ -20,6 +20,7 @@ const ERROR = 2.2;
  * ```
  */
 export function direction(precision: Precision): VectorQuantizer {
+  checkNames(precision, ["step", "bits"]);
   checkPrecision(precision, 1e-8, 0.3, 4);
   const { step, bits } = precision;
   const radius = bits === undefined ? Math.ceil(ERROR / step) : codesIn(bits) / 2 - 1;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { assertRefuses, assertScalar, between, check, NOT_FINITE_NUMBERS } from "./_test_properties.ts";
+import { assertRefuses, assertScalar, between, check, NOT_FINITE_NUMBERS } from "./_testing/properties.ts";
 import { fixed } from "./mod.ts";
 
 const steps = fc.oneof(fc.constantFrom(1, 0.1, 0.001, 0.0125, 0.3, 5, 1 / 60, 1e-30, 1e30), between(1e-6, 100));

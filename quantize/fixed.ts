@@ -1,4 +1,4 @@
-import { badOptions, checkOption, HUGE, TINY } from "./_errors.ts";
+import { badOptions, checkNames, checkOption, HUGE, TINY } from "./_errors.ts";
 import { fraction, MAX_CODE, round } from "./_math.ts";
 import { scalar } from "./_scalar.ts";
 import type { ScalarQuantizer } from "./types.ts";
@@ -19,7 +19,9 @@ export type FixedOptions =
  * assert.equal(fixed({ scale: 100 }).quantize(-0.123), -12);
  * ```
  */
-export function fixed({ step, scale }: FixedOptions): ScalarQuantizer {
+export function fixed(options: FixedOptions): ScalarQuantizer {
+  checkNames(options, ["step", "scale"]);
+  const { step, scale } = options;
   if ((step === undefined) === (scale === undefined)) badOptions("give either step or scale");
   const given = step ?? scale;
   checkOption(step === undefined ? "scale" : "step", given, TINY, HUGE);

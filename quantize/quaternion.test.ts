@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { arc, assertVector, between, check, vectors } from "./_test_properties.ts";
+import { arc, assertVector, between, check, vectors } from "./_testing/properties.ts";
 import { quaternion } from "./mod.ts";
 
 const negate = (q) => q.map((part) => -part);

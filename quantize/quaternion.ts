@@ -1,4 +1,4 @@
-import { checkPrecision, HUGE, TINY } from "./_errors.ts";
+import { checkNames, checkPrecision, HUGE, TINY } from "./_errors.ts";
 import { codesIn, round } from "./_math.ts";
 import { vector } from "./_vector.ts";
 import type { Precision, VectorQuantizer } from "./types.ts";
@@ -28,6 +28,7 @@ const ON_GRID = 0.001;
  * ```
  */
 export function quaternion(precision: Precision): QuaternionQuantizer {
+  checkNames(precision, ["step", "bits"]);
   checkPrecision(precision, 1e-9, 0.1, 5);
   const { step, bits } = precision;
   const unit = bits === undefined ? 1 / step : Math.floor((codesIn(bits) / 2 - 1) * Math.SQRT2);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { assertRefuses, assertScalar, between, check, NOT_FINITE_NUMBERS } from "./_test_properties.ts";
+import { assertRefuses, assertScalar, between, check, NOT_FINITE_NUMBERS } from "./_testing/properties.ts";
 import { range } from "./mod.ts";
 
 const ends = fc.oneof(between(-100, 100), fc.integer({ min: -999, max: 999 }).map((n) => n / 10), fc.constant(0));

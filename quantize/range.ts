@@ -1,4 +1,4 @@
-import { badOptions, checkOption, checkPrecision, HUGE, TINY } from "./_errors.ts";
+import { badOptions, checkNames, checkOption, checkPrecision, HUGE, TINY } from "./_errors.ts";
 import { bitsFor, codesIn, fraction, round } from "./_math.ts";
 import { scalar } from "./_scalar.ts";
 import type { Precision, ScalarQuantizer } from "./types.ts";
@@ -29,6 +29,7 @@ const NOISE = 1e-15;
  * ```
  */
 export function range(options: RangeOptions): ScalarQuantizer & { readonly bits: number } {
+  checkNames(options, ["min", "max", "step", "bits", "clamp"]);
   const { min, max, step, bits, clamp } = options;
   checkOption("min", min, -HUGE, HUGE);
   checkOption("max", max, -HUGE, HUGE);

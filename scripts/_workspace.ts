@@ -38,6 +38,12 @@ export interface Entry {
   readonly file: string;
 }
 
+/** One import of a file, whose path is relative to its package. */
+export interface Import {
+  readonly file: string;
+  readonly specifier: string;
+}
+
 export const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
 
 export const members: Member[] = readJson(ROOT, "deno.json").workspace.map((folder: string) => {
@@ -64,7 +70,7 @@ export function run(program: string, args: string[], cwd = ROOT): string {
 export const deno = (args: string[], cwd = ROOT) => run(Deno.execPath(), args, cwd);
 
 /** Every import, types included, in the files that a member's entry points reach. */
-export function importsOf({ folder, entries }: Member): { file: string; specifier: string }[] {
+export function importsOf({ folder, entries }: Member): Import[] {
   const base = new URL(`../${folder}/`, import.meta.url).href;
   const modules: { specifier: string; dependencies?: { specifier: string }[] }[] = entries
     .flatMap(({ file }) => JSON.parse(deno(["info", "--json", file])).modules);

@@ -2,7 +2,7 @@ import type { BitReader, BitWriter } from "@tickpack/bitstream";
 import type { Context } from "./context.ts";
 import { refuseDefinition } from "./errors.ts";
 import { isObject } from "./keys.ts";
-import type { Numeric } from "../_numbers/numeric.ts";
+import type { Numeric } from "../_numbers/numeric_part.ts";
 import type { AnyType, Shape } from "./shape.ts";
 
 /** The inside of a type. Its methods throw with a partial path, and leave it to the caller to rewind. */

@@ -1,6 +1,12 @@
 import { defaultModel, type Model } from "@tickpack/huffman";
-import type { Codec } from "./codec.ts";
-import { DEFAULT_MAX_SIZE } from "./limits.ts";
+
+export const DEFAULT_MAX_SIZE = 1 << 24;
+
+/** What a context needs of the codec of the whole message. */
+interface Root {
+  readonly maxSize?: number;
+  collect?(value: unknown, strings: Map<string, number>, context: Context): void;
+}
 
 /** The state of one call. Nothing of it lives on a type, so calls may nest. */
 export class Context {
@@ -18,11 +24,11 @@ export class Context {
   baselineStrings?: string[];
   /** Set if equal values must give equal bits wherever they stand, so that no string becomes an index. */
   standalone = false;
-  /** The identities of keys that are objects. Without it, nested sets would take exponential time. */
-  identities?: Map<Codec, Map<unknown, string>>;
+  /** The identities of keys that are objects, by codec. Without it, nested sets would take exponential time. */
+  identities?: Map<object, Map<unknown, string>>;
 
   /** `baseline` holds the old value of a delta, and is empty when a whole value is packed. */
-  constructor(readonly root: Codec, readonly baseline: unknown[] = []) {
+  constructor(readonly root: Root, readonly baseline: unknown[] = []) {
     this.room = root.maxSize ?? DEFAULT_MAX_SIZE;
   }
 

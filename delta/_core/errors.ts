@@ -1,10 +1,13 @@
 import { type BitReader, DecodeError, type DecodeReason } from "@tickpack/bitstream";
-import { isObject } from "./keys.ts";
 import type { Key } from "./shape.ts";
 import { PackError, show } from "./pack_error.ts";
 
 export function refuse(value: unknown, expected: string, remedy = "Change the value or the type"): never {
-  throw new PackError(`expected ${expected}, got ${show(value)}. ${remedy}.`);
+  const shown = show(value);
+  const isImpostor = shown === `[object ${expected.split(" ").at(-1)}]`;
+  throw new PackError(
+    `expected ${expected}, got ${isImpostor ? "an imitation that lacks its methods" : shown}. ${remedy}.`,
+  );
 }
 
 export function refuseBytes(reader: BitReader, reason: DecodeReason, message: string): never {
@@ -13,11 +16,6 @@ export function refuseBytes(reader: BitReader, reason: DecodeReason, message: st
 
 export function refuseDefinition(value: unknown, expected: string): never {
   throw new TypeError(`Cannot define the type: expected ${expected}, got ${show(value)}`);
-}
-
-/** Refuses a bare value in place of options, as in `int(0, 100)`, which would otherwise set nothing. */
-export function checkOptions<Options>(options: Options): Options {
-  return isObject(options) ? options : refuseDefinition(options, "an object of options");
 }
 
 /** Puts a container's key in front of the path of an error that passes through it. */

@@ -7,11 +7,6 @@ export function isObject(value: unknown): value is Keyed {
   return typeof value === "object" && value !== null;
 }
 
-/** Whether a value is a plain object, as a record must be, and no array or class instance. */
-export function isPlainObject(value: unknown): value is Keyed {
-  return isObject(value) && !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype);
-}
-
 /** Whether every object seems to have this key, as with `__proto__` and `constructor`. */
 export function isInherited(key: Key): boolean {
   return key in Object.prototype;

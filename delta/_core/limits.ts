@@ -1,10 +1,10 @@
 import type { BitReader } from "@tickpack/bitstream";
+import { checkOptions } from "@tickpack/bitstream/options";
 import type { Context } from "./context.ts";
 import { readCount } from "./count.ts";
-import { checkOptions, refuse, refuseBytes, refuseDefinition } from "./errors.ts";
+import { refuse, refuseBytes, refuseDefinition } from "./errors.ts";
 
 export const DEFAULT_MAX_LENGTH = 1 << 22;
-export const DEFAULT_MAX_SIZE = 1 << 24;
 export const DEFAULT_MAX_DEPTH = 256;
 
 /** The highest that a limit can be set, so that every count has a code. */
@@ -21,8 +21,8 @@ export function checkLimit(limit: number, name: string): number {
   refuseDefinition(limit, `${name} to be an integer from 0 to ${HIGHEST_LIMIT}`);
 }
 
-export function maxLengthOf(options: LengthOptions): number {
-  const { maxLength = DEFAULT_MAX_LENGTH } = checkOptions(options);
+export function maxLengthOf(options: LengthOptions, caller: string): number {
+  const { maxLength = DEFAULT_MAX_LENGTH } = checkOptions(options, ["maxLength"], caller);
   return checkLimit(maxLength, "maxLength");
 }
 

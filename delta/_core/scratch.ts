@@ -16,6 +16,20 @@ export function withScratch<T>(use: (writer: BitWriter) => T): T {
   return result;
 }
 
+/** Most typed arrays are short, and making room for their codes would cost more than coding them. */
+const KEPT_CODES = 256;
+
+const idleCodes: Float64Array[] = [];
+
+/** Lends room for `count` codes, which may hold anything. A nested call gets other room. */
+export function withCodes<T>(count: number, use: (codes: Float64Array) => T): T {
+  if (count > KEPT_CODES) return use(new Float64Array(count));
+  const codes = idleCodes.pop() ?? new Float64Array(KEPT_CODES);
+  const result = use(codes);
+  idleCodes.push(codes);
+  return result;
+}
+
 /** Writes to a scratch writer, and then copies the bits to `writer`. */
 export function throughScratch<T>(writer: BitWriter, write: (scratch: BitWriter) => T): T {
   return withScratch((scratch) => {

@@ -1,6 +1,6 @@
 import type { Description } from "../_core/description.ts";
 import { messageOf, refuseDefinition } from "../_core/errors.ts";
-import { isPlainObject } from "../_core/keys.ts";
+import { isPlainObject } from "../_core/collections.ts";
 import type { AnyType, Key, Type } from "../_core/shape.ts";
 import { looseNumber } from "../_numbers/loose_number.ts";
 import { structType } from "../_rows/struct.ts";

@@ -1,4 +1,5 @@
-import { getKey, isObject, isPlainObject } from "../_core/keys.ts";
+import { getKey, isObject } from "../_core/keys.ts";
+import { isPlainObject } from "../_core/collections.ts";
 import { show, showPath } from "../_core/pack_error.ts";
 import type { Key } from "../_core/shape.ts";
 import { Allowance } from "./allowance.ts";

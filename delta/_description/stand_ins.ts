@@ -1,9 +1,8 @@
 // What a rebuilt type has in place of the sender's own code.
 import type { Quantizer } from "@tickpack/quantize";
 import { codecOf } from "../_core/codec.ts";
-import { asArray, isMap, isSet, isTypedArray } from "../_core/collections.ts";
+import { isList, isMap, isPlainObject, isSet, isTypedArray } from "../_core/collections.ts";
 import { refuseDefinition } from "../_core/errors.ts";
-import { isPlainObject } from "../_core/keys.ts";
 import { HIGHEST_LIMIT } from "../_core/limits.ts";
 import type { AnyType, Shape } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
@@ -46,7 +45,7 @@ function looksLike(shape: Shape, value: unknown): boolean {
     case "struct":
       return typeof value === "object" && !!value && (shape.accepts ?? isPlainObject)(value);
     case "list":
-      return !!asArray(value);
+      return isList(value);
     case "map":
       return { map: isMap, set: isSet, record: isPlainObject }[shape.container](value);
     case "typedArray":

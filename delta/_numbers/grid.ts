@@ -1,3 +1,4 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import {
   fixed,
   type FixedOptions,
@@ -26,16 +27,21 @@ type UserQuantizer = Quantizer & Partial<ScalarQuantizer> & { [SIGNATURE]?: (num
 // Each kind of quantizer has kernels of its own. An engine inlines a call only where it always reaches the same code,
 // and a double that crosses a call is allocated.
 
-/** The definition of `count` numbers that are rounded alike. */
-export function gridOf(options: FloatOptions, count: number): NumericDefinition {
+/** The definition of `count` numbers that are rounded alike. `caller` also takes the options in `others`. */
+export function gridOf(options: FloatOptions, count: number, caller: string, others: string[] = []): NumericDefinition {
   if (!isObject(options)) {
     refuseDefinition(options, "options such as { step: 0.01 }; float32() and float64() need none");
   }
-  if ("quantizer" in options) return customGrid(options.quantizer as Quantizer, count);
+  if ("quantizer" in options) {
+    checkOptions(options, ["quantizer", ...others], caller);
+    return customGrid(options.quantizer as Quantizer, count);
+  }
+  checkOptions(options, ["step", "scale", "min", "max", "bits", "clamp", "quantizer", ...others], caller);
+  const { min, max, step, bits, clamp } = options as RangeOptions, { scale } = options as FixedOptions;
   // Any option of a range asks for one, so that none of them is ignored.
-  const { min, max, bits, clamp } = options as RangeOptions;
-  if ((min ?? max ?? bits) !== undefined || clamp) return rangedGrid(options as RangeOptions, count);
-  return fixedGrid(options as FixedOptions, count);
+  if ((min ?? max ?? bits) === undefined && !clamp) return fixedGrid({ step, scale } as FixedOptions, count);
+  const grid = rangedGrid({ min, max, step, bits, clamp } as RangeOptions, count);
+  return scale === undefined ? grid : refuseDefinition(scale, "no scale in a range");
 }
 
 function fixedGrid(options: FixedOptions, count: number): NumericDefinition {

@@ -8,17 +8,6 @@ import type { NumericShape, Shape, Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 import type { Description } from "../_core/description.ts";
 
-/** What a struct needs to hold a numeric field as codes of its own. */
-export interface Numeric {
-  shape: NumericShape;
-  coder: Coder;
-  expected: string;
-  /** An unchanged number within these needs no check. */
-  bounds: number[];
-  /** The numbers of the initial value. */
-  initial: Float64Array;
-}
-
 /** All that sets one numeric type apart from the others. */
 export interface NumericDefinition extends Omit<NumericShape, "kind"> {
   coder?: Coder;

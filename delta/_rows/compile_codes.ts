@@ -12,6 +12,8 @@ export interface CodeAccess {
 
 /** The most numbers or codes of one field. */
 const FIELD_SIZE = 4;
+/** Each code is a variable of one function. An engine does not optimize a larger one, and may run out of stack. */
+const MAX_LANES = 1024;
 
 /**
  * Generates property access together with quantizing, so that no number passes through memory on its way. Number i is
@@ -20,6 +22,7 @@ const FIELD_SIZE = 4;
 export function compileCodes(part: Part, fields: NumericField[]): CodeAccess | undefined {
   const fieldOf = fields.flatMap((field) => numbersOf(field).map(() => field));
   const lanes = fields.flatMap(lanesOf);
+  if (lanes.length > MAX_LANES) return;
 
   return Generator.run((code) => {
     // A kernel's arrays are filled and emptied with none of the game's getters or setters in between.

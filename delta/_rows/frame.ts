@@ -2,7 +2,7 @@ import type { BitReader, BitWriter } from "@tickpack/bitstream";
 import type { Model } from "@tickpack/huffman";
 import { type Coder, MAX_STEP, readStep, zigzag } from "../_numbers/coders.ts";
 import { under } from "../_core/errors.ts";
-import type { Numeric } from "../_numbers/numeric.ts";
+import type { Numeric } from "../_numbers/numeric_part.ts";
 import { ROUNDER, RowCodes } from "./row_codes.ts";
 import type { Key, Lane, NumericShape } from "../_core/shape.ts";
 

@@ -5,7 +5,7 @@ import { under } from "../_core/errors.ts";
 import { Frame } from "./frame.ts";
 import { eachItem, equalItems } from "../_collections/items.ts";
 import { getKey, setField } from "../_core/keys.ts";
-import type { Numeric } from "../_numbers/numeric.ts";
+import type { Numeric } from "../_numbers/numeric_part.ts";
 import { layoutOf, type Row } from "./row.ts";
 import type { Key, NumericShape, StructShape } from "../_core/shape.ts";
 

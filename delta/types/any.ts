@@ -1,8 +1,9 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { builtins } from "./builtins.ts";
 import { choiceCodec } from "../_core/choice.ts";
 import { constantType } from "../_core/constant.ts";
-import { checkOptions, refuse } from "../_core/errors.ts";
-import { isPlainObject } from "../_core/keys.ts";
+import { refuse } from "../_core/errors.ts";
+import { isBuiltin, isList, isMap, isPlainObject, isSet } from "../_core/collections.ts";
 import { looseNumber } from "../_numbers/loose_number.ts";
 import type { AnyType, Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
@@ -37,7 +38,7 @@ export interface DynamicOptions extends DepthOptions {
  * ```
  */
 export function any(options: DynamicOptions = {}): Type<unknown> {
-  const { step, maxDepth } = checkOptions(options);
+  const { step, maxDepth } = checkOptions(options, ["step", "maxDepth"], "any");
   const inner = lazy((): Type<unknown> => type, { maxDepth });
   const classes = builtins();
   const kinds: AnyType[] = [
@@ -63,10 +64,10 @@ export function any(options: DynamicOptions = {}): Type<unknown> {
     if (value === null) return 1;
     if (Array.isArray(value)) return 6;
     if (isPlainObject(value)) return 7;
-    if (value instanceof Map) return 8;
-    if (value instanceof Set) return 9;
-    const index = classes.findIndex(([of]) => value instanceof of);
-    return index < 0 ? -1 : 10 + index;
+    if (isMap(value)) return 8;
+    if (isSet(value)) return 9;
+    const index = classes.findIndex(([of]) => isBuiltin(value, of));
+    return index >= 0 ? 10 + index : isList(value) ? 6 : -1;
   }
 
   const explain = (value: unknown) => refuse(value, "plain data", "Give a class a type with auto() or object()");

@@ -10,6 +10,7 @@ import { withScratch } from "../_core/scratch.ts";
 import type { Type } from "../_core/shape.ts";
 import { readSplices, writeSplices } from "../_collections/splices.ts";
 import { defineType } from "../_core/type.ts";
+import { asArray, isList } from "../_core/collections.ts";
 
 /**
  * A list. An insert, removal or edit anywhere costs about the size of the edit.
@@ -23,11 +24,11 @@ import { defineType } from "../_core/type.ts";
  * ```
  */
 export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[]> {
-  const maxLength = maxLengthOf(options);
+  const maxLength = maxLengthOf(options, "array");
   const codec = codecOf(element);
 
-  function checked(list: T[]): T[] {
-    if (!Array.isArray(list)) refuse(list, "an array");
+  function checked(value: T[]): T[] {
+    const list = asArray(value) as T[] ?? refuse(value, "an array");
     checkLength(list.length, maxLength);
     return list;
   }
@@ -51,8 +52,9 @@ export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[
     return list;
   }
 
-  function pack(writer: BitWriter, list: T[], context: Context, stop?: number): void {
-    spend(context, checked(list).length);
+  function pack(writer: BitWriter, value: T[], context: Context, stop?: number): void {
+    const list = checked(value);
+    spend(context, list.length);
     writeCount(writer, list.length);
     writeItems(writer, list, 0, list.length, context, stop);
   }
@@ -71,8 +73,9 @@ export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[
     initial: () => [],
     pack,
     unpack: (reader, context) => readItems(reader, [], readLength(reader, maxLength, context), context),
-    diff(writer, old, list, context, skipped) {
-      const alignment = align(codec, checked(old), checked(list), context);
+    diff(writer, baseline, value, context, skipped) {
+      const old = checked(baseline), list = checked(value);
+      const alignment = align(codec, old, list, context);
       if (alignment.head === old.length && old.length === list.length) return false;
       writeCount(writer, skipped);
       const start = writer.bitLength;
@@ -107,13 +110,13 @@ export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[
       return copy;
     },
     fill(into, list, taken) {
-      if (!Array.isArray(into)) return list;
+      if (!isList(into)) return list;
       list.forEach((item, i) => into[i] = fillPart(codec, into[i], item, taken));
       into.length = list.length;
       return into;
     },
     eachPart(list, visit) {
-      if (codec.fill && Array.isArray(list)) list.forEach((item) => visit(codec, item));
+      if (codec.fill && isList(list)) list.forEach((item) => visit(codec, item));
     },
     collect: codec.collect && ((list, strings, context) => {
       for (const item of checked(list)) codec.collect!(item, strings, context);

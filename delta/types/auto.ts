@@ -1,6 +1,8 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { builtins } from "./builtins.ts";
 import { refuseDefinition } from "../_core/errors.ts";
-import { getKey, isObject, isPlainObject } from "../_core/keys.ts";
+import { getKey, isObject } from "../_core/keys.ts";
+import { isBuiltin, isList, isMap, isPlainObject, isSet, isTypedArray } from "../_core/collections.ts";
 import { DEFAULT_MAX_DEPTH } from "../_core/limits.ts";
 import { looseNumber } from "../_numbers/loose_number.ts";
 import type { AnyType, Type } from "../_core/shape.ts";
@@ -39,7 +41,7 @@ const VECTOR_LENGTH = 4;
  * ```
  */
 export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
-  const { step, maxDepth = DEFAULT_MAX_DEPTH } = options;
+  const { step, maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options, ["step", "maxDepth"], "auto");
   const dynamic = any(options);
   const exact = step === undefined ? dynamic : any({ maxDepth });
   const loose = looseNumber(step);
@@ -108,24 +110,24 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     const [first] = samples;
     const inside = (part: (sample: never) => Iterable<unknown>) =>
       derive(samples.flatMap((sample) => [...part(sample as never)]), depth);
-    if (Array.isArray(first)) {
+    if (isList(first)) {
       const element = inside((list: unknown[]) => list);
       const { length } = first;
       const list = array(element);
-      const isVector = (value: unknown) => Array.isArray(value) && value.length === length;
+      const isVector = (value: unknown) => isList(value) && value.length === length;
       if (element.shape.kind !== "numeric" || length > VECTOR_LENGTH || !samples.every(isVector)) return list;
       return either([tuple(Array(length).fill(element)), list], (value) => isVector(value) ? 0 : 1);
     }
-    if (first instanceof Set || first instanceof Map) {
-      let key = inside((collection: typeof first) => collection.keys());
+    if (isSet(first) || isMap(first)) {
+      let key = inside((collection: typeof first) => isMap(collection) ? collection.keys() : collection.values());
       if ((key === loose || key === rounded) && !samples.some((each) => (each as typeof first).has(NaN))) {
         key = numberKey();
       }
-      return first instanceof Set ? set(key) : map(key, inside((map: typeof first) => map.values()));
+      return isMap(first) ? map(key, inside((map: typeof first) => map.values())) : set(key);
     }
-    if (step !== undefined && first instanceof Float32Array) return typedArray(Float32Array, { element: rounded });
-    if (step !== undefined && first instanceof Float64Array) return typedArray(Float64Array, { element: rounded });
-    return classes.find(([of]) => first instanceof of)?.[1]();
+    if (step !== undefined && isTypedArray(first, Float32Array)) return typedArray(Float32Array, { element: rounded });
+    if (step !== undefined && isTypedArray(first, Float64Array)) return typedArray(Float64Array, { element: rounded });
+    return classes.find(([of]) => isBuiltin(first, of))?.[1]();
   }
 
   function deriveObject(samples: object[], depth: number): AnyType {
@@ -150,13 +152,27 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
 /** Samples of one kind get one type: a primitive's name, a built-in container's, or the prototype of an instance. */
 function kindOf(value: unknown): unknown {
   if (!isObject(value)) return typeof value;
-  if (Array.isArray(value) && !(PACKER in value.constructor)) return "array";
-  return isPlainObject(value) ? "object" : Object.getPrototypeOf(value);
+  if (isPlainObject(value)) return "object";
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype.constructor?.[PACKER]) return prototype;
+  if (isList(value)) return "array";
+  // A collection from another realm or a store arrives as a native one, and both must be of one kind.
+  const native = nativeClassOf(value);
+  return native && !(prototype instanceof native) ? native.prototype : prototype;
+}
+
+function nativeClassOf(value: object): (new (...parameters: never[]) => unknown) | undefined {
+  if (isMap(value)) return Map;
+  if (isSet(value)) return Set;
+  if (ArrayBuffer.isView(value)) return builtins().find(([of]) => isBuiltin(value, of))?.[0];
+  return isBuiltin(value, Date) ? Date : undefined;
 }
 
 /** Whether a built-in collection or date has properties besides its elements. Their keys come after all indices. */
 function hasExtraKeys(sample: unknown): boolean {
-  return !ArrayBuffer.isView(sample) && !/^\d+$/.test(Object.keys(sample as object).at(-1) ?? "0");
+  // The properties of an imitation are its own business.
+  const isNative = Array.isArray(sample) || [Map, Set, Date].some((of) => sample instanceof of);
+  return isNative && !/^\d+$/.test(Object.keys(sample as object).at(-1) ?? "0");
 }
 
 function ownType(sample: unknown): AnyType | undefined {

@@ -1,7 +1,8 @@
 import type { BitReader, BitWriter } from "@tickpack/bitstream";
+import { checkOptions } from "@tickpack/bitstream/options";
 import type { Context } from "../_core/context.ts";
 import { writeCount } from "../_core/count.ts";
-import { checkOptions, refuse, refuseBytes } from "../_core/errors.ts";
+import { refuse, refuseBytes } from "../_core/errors.ts";
 import { checkLimit, readLength, spend } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
@@ -20,7 +21,7 @@ const WORD = 8;
 
 /** A bigint. A change travels as its difference. */
 export function bigint(options: BigintOptions = {}): Type<bigint> {
-  const { maxBits = DEFAULT_MAX_BITS } = checkOptions(options);
+  const { maxBits = DEFAULT_MAX_BITS } = checkOptions(options, ["maxBits"], "bigint");
   checkLimit(maxBits, "maxBits");
   const fits = (value: bigint) => BigInt.asIntN(maxBits + 1, value) === value;
   // A difference has a sign, and spans twice the range.

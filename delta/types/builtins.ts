@@ -7,6 +7,7 @@ import { bigint } from "./bigint.ts";
 import { bytes } from "./bytes.ts";
 import { exactNumber } from "./lossless.ts";
 import { typedArray } from "./typed_array.ts";
+import { isBuiltin } from "../_core/collections.ts";
 
 // deno-lint-ignore no-explicit-any
 type Class<T = object> = (new (...parameters: any[]) => T) & { name: string };
@@ -39,7 +40,7 @@ function converted<T, Inner>(
   close: (inner: Inner) => T,
 ): Type<T> {
   const codec = codecOf(type);
-  const opened = (value: T) => value instanceof of ? open(value) : refuse(value, `a ${of.name}`);
+  const opened = (value: T) => isBuiltin(value, of) ? open(value) : refuse(value, `a ${of.name}`);
   return defineType<T>({
     shape: { kind: "converted", inner: type, open: opened, close, description: { kind: "builtin", class: of.name } },
     format: () => [of.name, codec],

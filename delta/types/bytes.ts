@@ -4,13 +4,14 @@ import { refuse } from "../_core/errors.ts";
 import { checkLength, type LengthOptions, maxLengthOf, readLength, spend } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
+import { isTypedArray } from "../_core/collections.ts";
 
 /** A `Uint8Array` of opaque data. A small change anywhere in it travels as an edit. */
 export function bytes(options: LengthOptions = {}): Type<Uint8Array> {
-  const maxLength = maxLengthOf(options);
+  const maxLength = maxLengthOf(options, "bytes");
 
   function checked(value: Uint8Array): Uint8Array {
-    if (!(value instanceof Uint8Array)) refuse(value, "a Uint8Array");
+    if (!isTypedArray(value, Uint8Array)) refuse(value, "a Uint8Array");
     checkLength(value.length, maxLength);
     return value;
   }
@@ -48,6 +49,7 @@ export function bytes(options: LengthOptions = {}): Type<Uint8Array> {
       spend(context, checked(value).length);
       return new Uint8Array(value);
     },
-    fill: (into, value) => into instanceof Uint8Array && into.length === value.length ? (into.set(value), into) : value,
+    fill: (into, value) =>
+      isTypedArray(into, Uint8Array) && into.length === value.length ? (into.set(value), into) : value,
   });
 }

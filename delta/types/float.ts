@@ -14,5 +14,5 @@ import type { Type } from "../_core/shape.ts";
  * ```
  */
 export function float(options: FloatOptions): Type<number> {
-  return numericType(gridOf(options, 1));
+  return numericType(gridOf(options, 1, "float"));
 }

@@ -1,5 +1,6 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { SAFE_LANE } from "../_numbers/coders.ts";
-import { checkOptions, refuse, refuseDefinition } from "../_core/errors.ts";
+import { refuse, refuseDefinition } from "../_core/errors.ts";
 import { type NumericDefinition, numericType } from "../_numbers/numeric.ts";
 import type { Type } from "../_core/shape.ts";
 import { ifSet, unlessDefault } from "../_core/description.ts";
@@ -16,7 +17,7 @@ export interface IntOptions {
 
 /** Any safe integer, or one within bounds. A change travels as its difference. */
 export function int(options: IntOptions = {}): Type<number> {
-  const { min = SAFE_LANE.min, max = SAFE_LANE.max, clamp } = checkOptions(options);
+  const { min = SAFE_LANE.min, max = SAFE_LANE.max, clamp } = checkOptions(options, ["min", "max", "clamp"], "int");
   if (!Number.isSafeInteger(min)) refuseDefinition(min, "min to be a safe integer");
   if (!Number.isSafeInteger(max) || max < min) refuseDefinition(max, `max to be a safe integer of at least ${min}`);
   const bounds = { min: unlessDefault(min, SAFE_LANE.min), max: unlessDefault(max, SAFE_LANE.max) };

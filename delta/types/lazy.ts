@@ -1,6 +1,7 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { type Codec, codecOf } from "../_core/codec.ts";
 import type { Context } from "../_core/context.ts";
-import { checkOptions, refuseDefinition } from "../_core/errors.ts";
+import { refuseDefinition } from "../_core/errors.ts";
 import { checkLimit, DEFAULT_MAX_DEPTH, enter, spend } from "../_core/limits.ts";
 import { forbidSecrets } from "../_core/secrets.ts";
 import type { Type } from "../_core/shape.ts";
@@ -26,7 +27,7 @@ export interface DepthOptions {
  * ```
  */
 export function lazy<T>(define: () => Type<T>, options: DepthOptions = {}): Type<T> {
-  const { maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options);
+  const { maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options, ["maxDepth"], "lazy");
   if (typeof define !== "function") refuseDefinition(define, "a function that returns a type");
   checkLimit(maxDepth, "maxDepth");
   let target: Type<T> | undefined;

@@ -3,6 +3,7 @@ import { type Collection, keyedCodec } from "../_collections/keyed.ts";
 import { type LengthOptions, maxLengthOf } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
+import { isMap } from "../_core/collections.ts";
 
 /**
  * A `Map`, such as entities by id. A key travels once, idle entries cost almost nothing, and order is not kept.
@@ -17,12 +18,12 @@ import { defineType } from "../_core/type.ts";
  * ```
  */
 export function map<K, V>(key: Type<K>, element: Type<V>, options: LengthOptions = {}): Type<Map<K, V>> {
-  const maxLength = maxLengthOf(options);
+  const maxLength = maxLengthOf(options, "map");
   const codec = codecOf(element);
   const collection: Collection<Map<unknown, unknown>> = {
     container: "map",
     name: "a Map",
-    is: (value) => value instanceof Map,
+    is: isMap,
     keys: (map) => [...map.keys()],
     values: (map) => [...map.values()],
     make(keys, values) {
@@ -31,8 +32,8 @@ export function map<K, V>(key: Type<K>, element: Type<V>, options: LengthOptions
       return map;
     },
     fill(into, value, taken) {
-      if (!(into instanceof Map)) return value;
-      for (const key of into.keys()) if (!value.has(key)) into.delete(key);
+      if (!isMap(into) || !into.set) return value;
+      for (const key of [...into.keys()]) if (!value.has(key)) into.delete(key);
       for (const [key, item] of value) into.set(key, fillPart(codec, into.get(key), item, taken));
       return into;
     },

@@ -251,8 +251,19 @@ test("a number that does not fit is refused even if the baseline has it too", ()
 
 test("options that would have no effect are refused", () => {
   for (const define of [t.int, t.string, t.bigint, t.any, t.float, (step) => t.auto(0, step)]) {
-    assert.throws(() => define(10), /Cannot define the type: .*options/);
+    assert.throws(() => define(10), { name: "TypeError", message: /options/ });
   }
   assert.throws(() => t.float({ step: 0.1, bits: 8 }), /min must be a number/);
   assert.throws(() => t.vec2({ step: 0.1, clamp: true }), /min must be a number/);
+});
+
+test("int() with clamp moves an integer to the nearer bound, and refuses all else", () => {
+  const health = t.int({ min: 0, max: 100, clamp: true });
+  assert.deepEqual([-5, -0, 50, 140, 1e300, -Infinity].map(health.snap), [0, 0, 50, 100, 100, 0]);
+  for (const value of [NaN, 0.5, 100.5, "1"]) assertRefused(health, value, /expected an integer, got/);
+  const Player = t.object({ health });
+  assert.deepEqual(send(Player, { health: 140 }, { health: 99 }), { health: 99 });
+  assert.equal(Player.sizeInBits({ health: 150 }, { health: 140 }), 1);
+  assert.deepEqual(t.encodeDelta(health, 140, 73), t.encodeDelta(t.int({ min: 0, max: 100 }), 100, 73));
+  assertRefused(t.set(health), new Set([140, 150]), /a key that differs from the others/);
 });

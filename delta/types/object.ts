@@ -1,5 +1,6 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { refuseDefinition } from "../_core/errors.ts";
-import { isPlainObject } from "../_core/keys.ts";
+import { isPlainObject } from "../_core/collections.ts";
 import type { AnyType, Infer, Type } from "../_core/shape.ts";
 import { structType } from "../_rows/struct.ts";
 
@@ -40,8 +41,9 @@ export interface ObjectOptions<Value> {
  */
 export function object<F extends Fields, Value extends ObjectOf<F> = ObjectOf<F>>(
   fields: F,
-  { composite, create }: ObjectOptions<Value> = {},
+  options: ObjectOptions<Value> = {},
 ): Type<NoInfer<Value>> {
+  const { composite, create } = checkOptions(options, ["composite", "create"], "object");
   if (!isPlainObject(fields)) refuseDefinition(fields, "an object of types");
   const keys = Object.keys(fields), types = Object.values(fields);
   return structType({ kind: "struct", keys, types, create, composite: !!composite });

@@ -1,7 +1,8 @@
 import { codecOf, fillPart } from "../_core/codec.ts";
 import { refuseDefinition } from "../_core/errors.ts";
 import { type Collection, keyedCodec } from "../_collections/keyed.ts";
-import { getKey, isPlainObject, type Keyed, setKey } from "../_core/keys.ts";
+import { getKey, type Keyed, setKey } from "../_core/keys.ts";
+import { isPlainObject } from "../_core/collections.ts";
 import { type LengthOptions, maxLengthOf } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
@@ -10,7 +11,7 @@ import { string } from "./string.ts";
 /** A plain object with any string keys. It travels as a map does. */
 export function record<V>(element: Type<V>, options: LengthOptions = {}): Type<Record<string, V>> {
   if ("codec" in options) refuseDefinition(options, "options after the element's type, as the keys are always strings");
-  const maxLength = maxLengthOf(options);
+  const maxLength = maxLengthOf(options, "record");
   const codec = codecOf(element);
   const collection: Collection<Keyed> = {
     container: "record",

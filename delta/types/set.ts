@@ -3,22 +3,23 @@ import { type Collection, keyedCodec } from "../_collections/keyed.ts";
 import { type LengthOptions, maxLengthOf } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
+import { isSet } from "../_core/collections.ts";
 
 /** A `Set`. A delta holds what went and what came, and order is not kept. */
 export function set<T>(element: Type<T>, options: LengthOptions = {}): Type<Set<T>> {
   const collection: Collection<Set<T>> = {
     container: "set",
     name: "a Set",
-    is: (value) => value instanceof Set,
-    keys: (set) => [...set],
+    is: isSet,
+    keys: (set) => [...set.values()],
     values: (set) => Array(set.size).fill(null),
     make: (keys) => new Set(keys as T[]),
     fill(into, value) {
-      if (!(into instanceof Set)) return value;
-      for (const item of into) if (!value.has(item)) into.delete(item);
+      if (!isSet(into) || !into.add) return value;
+      for (const item of [...into.values()]) if (!value.has(item)) into.delete(item);
       for (const item of value) into.add(item);
       return into;
     },
   };
-  return defineType(keyedCodec(collection, element, constantType(null), maxLengthOf(options)));
+  return defineType(keyedCodec(collection, element, constantType(null), maxLengthOf(options, "set")));
 }

@@ -1,5 +1,6 @@
 import { refuse, refuseAt } from "../_core/errors.ts";
-import { getKey, isPlainObject } from "../_core/keys.ts";
+import { getKey } from "../_core/keys.ts";
+import { isPlainObject } from "../_core/collections.ts";
 import type { AnyType } from "../_core/shape.ts";
 import { structType } from "../_rows/struct.ts";
 

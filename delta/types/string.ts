@@ -17,7 +17,7 @@ const BYTES_PER_UNIT = 3;
  * to a long one as an edit. A lone surrogate becomes U+FFFD.
  */
 export function string(options: LengthOptions = {}): Type<string> {
-  const maxLength = maxLengthOf(options);
+  const maxLength = maxLengthOf(options, "string");
 
   function checked(value: string): string {
     if (typeof value !== "string") refuse(value, "a string");

@@ -1,14 +1,16 @@
 import type { BitReader, BitWriter } from "@tickpack/bitstream";
+import { checkOptions } from "@tickpack/bitstream/options";
 import { codecOf } from "../_core/codec.ts";
 import type { Context } from "../_core/context.ts";
 import { readCount, writeCount } from "../_core/count.ts";
 import { refuse, refuseBytes, refuseDefinition, under } from "../_core/errors.ts";
 import { eachItem, padItem, skipPadding } from "../_collections/items.ts";
 import { checkLength, checkLimit, type LengthOptions, maxLengthOf, readLength, spend } from "../_core/limits.ts";
-import { withScratch } from "../_core/scratch.ts";
+import { withCodes, withScratch } from "../_core/scratch.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 import { elementOf } from "../_numbers/typed_element.ts";
+import { isTypedArray } from "../_core/collections.ts";
 
 /** The typed arrays that hold numbers. */
 export type NumberArray =
@@ -45,33 +47,41 @@ export function typedArray<T extends NumberArray>(
   of: { new (length: number): NumberArray; readonly prototype: T },
   options: TypedArrayOptions = {},
 ): Type<T> {
+  checkOptions(options, ["element", "length", "maxLength"], "typedArray");
   const element = elementOf(of, options.element);
   const codec = codecOf(element);
   const { shape: { quantize, dequantize, lanes: { length: width } }, coder } = codec.numeric!;
   const fixed = options.length !== undefined;
   if (fixed && options.maxLength !== undefined) refuseDefinition(options.maxLength, "length or maxLength, not both");
   const minLength = checkLimit(options.length ?? 0, "length");
-  const maxLength = fixed ? minLength : maxLengthOf(options);
+  const maxLength = fixed ? minLength : maxLengthOf({ maxLength: options.maxLength }, "typedArray");
   const number = new Float64Array(1);
-  // No call on this type runs inside another, so short arrays can share these.
-  const [spare, spareOld] = [new Float64Array(SPARE_CODES), new Float64Array(SPARE_CODES)];
-  const roomFor = (length: number, room: Float64Array) =>
-    length * width > SPARE_CODES ? new Float64Array(length * width) : room;
 
   function checked(array: T): T {
-    if (!(array instanceof of)) refuse(array, `a ${of.name}`);
+    if (!isTypedArray(array, of)) refuse(array, `a ${of.name}`);
     if (fixed && array.length !== minLength) refuse(array.length, `a length of ${minLength}`);
     checkLength(array.length, maxLength);
     return array;
   }
 
-  function codesOf(array: T, context: Context, room: Float64Array, length = checked(array).length): Float64Array {
-    const codes = roomFor(length, room);
-    for (let i = 0; i < array.length && i < length; i++) {
-      number[0] = array[i];
-      if (!quantize(number, 0, codes, i * width)) eachItem(i, i + 1, () => codec.snap(array[i], context));
-    }
-    return codes;
+  /** Runs `use` on the array's codes, with room for `length` elements. */
+  function withCodesOf<Result>(
+    array: T,
+    context: Context,
+    use: (codes: Float64Array) => Result,
+    length = checked(array).length,
+  ): Result {
+    return withCodes(length * width, (codes) => {
+      for (let i = 0; i < array.length && i < length; i++) {
+        number[0] = array[i];
+        if (!quantize(number, 0, codes, i * width)) eachItem(i, i + 1, () => codec.snap(array[i], context));
+      }
+      return use(codes);
+    });
+  }
+
+  function withBoth(a: T, b: T, context: Context, use: (olds: Float64Array, codes: Float64Array) => boolean): boolean {
+    return withCodesOf(a, context, (olds) => withCodesOf(b, context, (codes) => use(olds, codes)));
   }
 
   function arrayOf(codes: Float64Array, length: number): T {
@@ -110,73 +120,75 @@ export function typedArray<T extends NumberArray>(
     return arrayOf(codes, to);
   }
 
+  function pack(writer: BitWriter, array: T, context: Context): void {
+    withCodesOf(array, context, (codes) => {
+      writeLength(writer, array.length, context);
+      writeItems(writer, codes, 0, array.length, context);
+    });
+  }
+
   return defineType<T>({
     shape: { kind: "typedArray", element, of, minLength, maxLength },
     format: () => ["typedArray", fixed && minLength, codec],
     initial: () => new of(minLength).fill(codec.initial()) as T,
-    pack(writer, array, context) {
-      const codes = codesOf(array, context, spare);
-      writeLength(writer, array.length, context);
-      writeItems(writer, codes, 0, array.length, context);
-    },
+    pack,
     unpack(reader, context) {
       const length = fixed ? minLength : readLength(reader, maxLength, context);
       if (fixed) spend(context, length, reader);
-      return readItems(reader, roomFor(length, spare), 0, length, context);
+      return withCodes(length * width, (codes) => readItems(reader, codes, 0, length, context));
     },
-    diff(writer, old, array, context, skipped) {
-      const olds = codesOf(old, context, spareOld), codes = codesOf(array, context, spare);
-      const { length } = array, common = Math.min(old.length, length);
-      let i = 0;
-      while (i < common && !differ(olds, codes, i)) i++;
-      if (i === length && old.length === length) return false;
-      writeCount(writer, skipped);
-      const start = writer.bitLength;
-      writer.writeBool(true);
-      if (!fixed) writer.writeBool(old.length !== length);
-      if (old.length !== length) writeCount(writer, length);
-      let next = 0;
-      for (; i < common; i++) {
-        if (!differ(olds, codes, i)) continue;
-        writeCount(writer, i - next);
-        coder.diff(writer, context.model, olds, codes, i * width, 1);
-        next = i + 1;
-      }
-      if (next < common) writeCount(writer, common - next);
-      writeItems(writer, codes, common, length, context);
-      if (isSmallerWhole(codes, length, writer.bitLength - start - 1, context)) {
-        writer.rewind(start);
-        writer.writeBool(false);
-        this.pack(writer, array, context);
-      } else spend(context, length - common);
-      return true;
-    },
+    diff: (writer, old, array, context, skipped) =>
+      withBoth(old, array, context, (olds, codes) => {
+        const { length } = array, common = Math.min(old.length, length);
+        let i = 0;
+        while (i < common && !differ(olds, codes, i)) i++;
+        if (i === length && old.length === length) return false;
+        writeCount(writer, skipped);
+        const start = writer.bitLength;
+        writer.writeBool(true);
+        if (!fixed) writer.writeBool(old.length !== length);
+        if (old.length !== length) writeCount(writer, length);
+        let next = 0;
+        for (; i < common; i++) {
+          if (!differ(olds, codes, i)) continue;
+          writeCount(writer, i - next);
+          coder.diff(writer, context.model, olds, codes, i * width, 1);
+          next = i + 1;
+        }
+        if (next < common) writeCount(writer, common - next);
+        writeItems(writer, codes, common, length, context);
+        if (isSmallerWhole(codes, length, writer.bitLength - start - 1, context)) {
+          writer.rewind(start);
+          writer.writeBool(false);
+          pack(writer, array, context);
+        } else spend(context, length - common);
+        return true;
+      }),
     patch(reader, old, context) {
       if (!reader.readBool()) return this.unpack(reader, context);
       const length = !fixed && reader.readBool() ? readCount(reader, maxLength, "over-limit") : checked(old).length;
       const common = Math.min(checked(old).length, length);
       if (length - common > reader.bitsLeft) refuseBytes(reader, "too-short", `Expected ${length - common} more items`);
       spend(context, length - common, reader);
-      const codes = codesOf(old, context, spare, length);
-      let i = 0;
-      try {
-        for (; i < common && (i += readCount(reader, common - i)) < common; i++) {
-          coder.patch(reader, context.model, codes, i * width, 1);
+      return withCodesOf(old, context, (codes) => {
+        let i = 0;
+        try {
+          for (; i < common && (i += readCount(reader, common - i)) < common; i++) {
+            coder.patch(reader, context.model, codes, i * width, 1);
+          }
+        } catch (error) {
+          throw under(i, error);
         }
-      } catch (error) {
-        throw under(i, error);
-      }
-      return readItems(reader, codes, common, length, context);
+        return readItems(reader, codes, common, length, context);
+      }, length);
     },
-    equals(a, b, context) {
-      const olds = codesOf(a, context, spareOld), codes = codesOf(b, context, spare);
-      return a.length === b.length && !b.some((_, i) => differ(olds, codes, i));
-    },
+    equals: (a, b, context) =>
+      withBoth(a, b, context, (olds, codes) => a.length === b.length && !b.some((_, i) => differ(olds, codes, i))),
     snap(array, context) {
       spend(context, checked(array).length);
-      return arrayOf(codesOf(array, context, spare), array.length);
+      return withCodesOf(array, context, (codes) => arrayOf(codes, array.length));
     },
-    fill: (into, array) => into instanceof of && into.length === array.length ? (into.set(array), into) : array,
+    fill: (into, array) => isTypedArray(into, of) && into.length === array.length ? (into.set(array), into) : array,
   });
 
   function isSmallerWhole(codes: Float64Array, length: number, bits: number, context: Context): boolean {
@@ -187,5 +199,3 @@ export function typedArray<T extends NumberArray>(
     });
   }
 }
-
-const SPARE_CODES = 256;

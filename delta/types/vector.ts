@@ -1,3 +1,4 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { direction as directionQuantizer, type Precision, quaternion as quaternionQuantizer } from "@tickpack/quantize";
 import { taggedCoder } from "../_numbers/coders.ts";
 import { refuseDefinition } from "../_core/errors.ts";
@@ -30,28 +31,29 @@ export type VectorOf<Options, AsObject, AsArray> = Options extends { create(): i
 export function vec2<const Options extends FloatOptions & LayoutOptions<Vec2>>(
   options: Options,
 ): Type<VectorOf<Options, Vec2, [number, number]>> {
-  return vectorType("vec2", gridOf(options, 2), 2, options);
+  return gridVector("vec2", 2, options);
 }
 
 /** Three numbers that are rounded alike and share one changed bit. */
 export function vec3<const Options extends FloatOptions & LayoutOptions<Vec3>>(
   options: Options,
 ): Type<VectorOf<Options, Vec3, [number, number, number]>> {
-  return vectorType("vec3", gridOf(options, 3), 3, options);
+  return gridVector("vec3", 3, options);
 }
 
 /** Four numbers that are rounded alike and share one changed bit. */
 export function vec4<const Options extends FloatOptions & LayoutOptions<Vec4>>(
   options: Options,
 ): Type<VectorOf<Options, Vec4, [number, number, number, number]>> {
-  return vectorType("vec4", gridOf(options, 4), 4, options);
+  return gridVector("vec4", 4, options);
 }
 
 /** A rotation, as its three smallest components. It is normalized, and q and -q are the same value. */
 export function quaternion<const Options extends Precision & LayoutOptions<Vec4>>(
   options: Options,
 ): Type<VectorOf<Options, Vec4, [number, number, number, number]>> {
-  const { unit, lanes, quantizeInto: quantize, dequantizeInto: dequantize } = quaternionQuantizer(options);
+  const precision = precisionOf(options, "quaternion");
+  const { unit, lanes, quantizeInto: quantize, dequantizeInto: dequantize } = quaternionQuantizer(precision);
   const definition = { id: ["quaternion", unit], zero: [0, 0, 0, 1], coder: taggedCoder(lanes), unit, lanes };
   const kernels = { ...unitLength(options), quantize, dequantize };
   return vectorType("quaternion", { ...definition, ...kernels, motion: "rotation" }, 4, options);
@@ -61,10 +63,26 @@ export function quaternion<const Options extends Precision & LayoutOptions<Vec4>
 export function direction<const Options extends Precision & LayoutOptions<Vec3>>(
   options: Options,
 ): Type<VectorOf<Options, Vec3, [number, number, number]>> {
-  const { lanes, quantizeInto: quantize, dequantizeInto: dequantize } = directionQuantizer(options);
+  const precision = precisionOf(options, "direction");
+  const { lanes, quantizeInto: quantize, dequantizeInto: dequantize } = directionQuantizer(precision);
   const definition = { id: ["direction"], zero: [0, 0, 1], lanes };
   const kernels = { ...unitLength(options), quantize, dequantize };
   return vectorType("direction", { ...definition, ...kernels, motion: "direction" }, 3, options);
+}
+
+const LAYOUT_OPTIONS = ["layout", "create"];
+
+function gridVector<T>(
+  kind: Description["kind"],
+  size: number,
+  options: FloatOptions & LayoutOptions<object>,
+): Type<T> {
+  return vectorType(kind, gridOf(options, size, kind, LAYOUT_OPTIONS), size, options);
+}
+
+function precisionOf(options: Precision, caller: string): Precision {
+  const { step, bits } = checkOptions(options, ["step", "bits", ...LAYOUT_OPTIONS], caller);
+  return { step, bits } as Precision;
 }
 
 /** What the definitions of a quaternion and a direction have in common. */

@@ -1,7 +1,7 @@
 // Never run: `deno check` fails here if inference stops being exact.
 import type { DeltaPacker, Packer } from "@tickpack/bitstream";
 import * as t from "@tickpack/delta";
-import { allowlist, defineLink, definePacket } from "./mod.ts";
+import { allowlist, defineLink, definePacket } from "../mod.ts";
 
 type Equal<A, B> = (<X>() => X extends A ? 1 : 2) extends <X>() => X extends B ? 1 : 2 ? true : false;
 declare function typeOf<Actual>(value: Actual): { is<Expected>(proof: Equal<Actual, Expected>): void };
