@@ -5,9 +5,13 @@ import { readLength, spend } from "../_core/limits.ts";
 
 /** At index `at` of the old sequence, `removed` items give way to `inserted` ones from index `from` of the new. */
 export interface Splice {
+  /** An index into the old sequence. */
   at: number;
+  /** How many old items go. */
   removed: number;
+  /** An index into the new sequence. */
   from: number;
+  /** How many new items come. */
   inserted: number;
 }
 

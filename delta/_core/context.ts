@@ -1,5 +1,6 @@
 import { defaultModel, type Model } from "@tickpack/huffman";
 
+/** The most elements, entries, bytes and characters in one message, unless `withMaxSize` sets another limit. */
 export const DEFAULT_MAX_SIZE = 1 << 24;
 
 /** What a context needs of the codec of the whole message. */

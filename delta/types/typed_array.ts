@@ -71,13 +71,20 @@ export function typedArray<T extends NumberArray>(
     use: (codes: Float64Array) => Result,
     length = checked(array).length,
   ): Result {
-    return withCodes(length * width, (codes) => {
-      for (let i = 0; i < array.length && i < length; i++) {
-        number[0] = array[i];
-        if (!quantize(number, 0, codes, i * width)) eachItem(i, i + 1, () => codec.snap(array[i], context));
-      }
-      return use(codes);
-    });
+    return withCodes(length * width, (codes) => use(fillCodes(codes, array, Math.min(array.length, length), context)));
+  }
+
+  function fillCodes(codes: Float64Array, array: T, count: number, context: Context): Float64Array {
+    for (let i = 0; i < count; i++) {
+      number[0] = array[i];
+      if (!quantize(number, 0, codes, i * width)) explain(array, i, context);
+    }
+    return codes;
+  }
+
+  /** Throws the error for the element that has no codes. */
+  function explain(array: T, index: number, context: Context): void {
+    eachItem(index, index + 1, () => codec.snap(array[index], context));
   }
 
   function withBoth(a: T, b: T, context: Context, use: (olds: Float64Array, codes: Float64Array) => boolean): boolean {
