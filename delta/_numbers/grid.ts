@@ -1,3 +1,4 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import {
   fixed,
   type FixedOptions,
@@ -10,6 +11,7 @@ import { SAFE_LANE } from "./coders.ts";
 import { refuseDefinition } from "../_core/errors.ts";
 import { isObject } from "../_core/keys.ts";
 import type { NumericDefinition } from "./numeric.ts";
+import { ifSet } from "../_core/description.ts";
 
 /** How real numbers are rounded: to a step, to a grid within a range, or by a quantizer of your own. */
 export type FloatOptions = FixedOptions | RangeOptions | {
@@ -17,26 +19,39 @@ export type FloatOptions = FixedOptions | RangeOptions | {
   readonly quantizer: Quantizer;
 };
 
+/** Under this key, a quantizer that stands in for another holds the numbers that tell that one from others. */
+export const SIGNATURE: unique symbol = /* @__PURE__ */ Symbol();
+
+type UserQuantizer = Quantizer & Partial<ScalarQuantizer> & { [SIGNATURE]?: (number | null)[] };
+
 // Each kind of quantizer has kernels of its own. An engine inlines a call only where it always reaches the same code,
 // and a double that crosses a call is allocated.
 
-/** The definition of `count` numbers that are rounded alike. */
-export function gridOf(options: FloatOptions, count: number): NumericDefinition {
+/** The definition of `count` numbers that are rounded alike. `caller` also takes the options in `others`. */
+export function gridOf(options: FloatOptions, count: number, caller: string, others: string[] = []): NumericDefinition {
   if (!isObject(options)) {
     refuseDefinition(options, "options such as { step: 0.01 }; float32() and float64() need none");
   }
-  if ("quantizer" in options) return customGrid(options.quantizer as Quantizer, count);
+  if ("quantizer" in options) {
+    checkOptions(options, ["quantizer", ...others], caller);
+    return customGrid(options.quantizer as Quantizer, count);
+  }
+  checkOptions(options, ["step", "scale", "min", "max", "bits", "clamp", "quantizer", ...others], caller);
+  const { min, max, step, bits, clamp } = options as RangeOptions, { scale } = options as FixedOptions;
   // Any option of a range asks for one, so that none of them is ignored.
-  const { min, max, bits, clamp } = options as RangeOptions;
-  if ((min ?? max ?? bits) !== undefined || clamp) return rangedGrid(options as RangeOptions, count);
-  return fixedGrid(options as FixedOptions, count);
+  if ((min ?? max ?? bits) === undefined && !clamp) return fixedGrid({ step, scale } as FixedOptions, count);
+  const grid = rangedGrid({ min, max, step, bits, clamp } as RangeOptions, count);
+  return scale === undefined ? grid : refuseDefinition(scale, "no scale in a range");
 }
 
 function fixedGrid(options: FixedOptions, count: number): NumericDefinition {
   const { step, minCode, maxCode, tryQuantize, dequantize } = fixed(options);
   const scale = Math.round(1 / step);
+  const hasWholeScale = 1 / scale === step && (options.scale ?? scale) === scale;
   return {
-    scale: 1 / scale === step && (options.scale ?? scale) === scale ? scale : undefined,
+    scale: hasWholeScale ? scale : undefined,
+    // A scale of 100 and a step of 0.01 are one grid, and so get one description.
+    description: hasWholeScale ? { kind: "float", step } : { kind: "float", step: options.step, scale: options.scale },
     id: ["fixed", step],
     expected: `a number within ±${dequantize(maxCode)}`,
     bounds: [minCode, maxCode].map(dequantize),
@@ -56,6 +71,7 @@ function rangedGrid(options: RangeOptions, count: number): NumericDefinition {
   const { min, max, clamp } = options;
   const { step, maxCode, tryQuantize: toCode, dequantize: fromCode } = range(options);
   return {
+    description: { kind: "float", min, max, step: options.step, bits: options.bits, clamp: ifSet(clamp) },
     id: ["range", min, max, step],
     expected: clamp ? "a number" : `a number from ${min} to ${max} (clamp: true would clip it)`,
     bounds: [min, max],
@@ -71,7 +87,7 @@ function rangedGrid(options: RangeOptions, count: number): NumericDefinition {
   };
 }
 
-function customGrid(quantizer: Quantizer & Partial<ScalarQuantizer>, count: number): NumericDefinition {
+function customGrid(quantizer: UserQuantizer, count: number): NumericDefinition {
   if (!quantizer?.quantize || !quantizer.dequantize) refuseDefinition(quantizer, "a quantizer");
   const { bits, minCode, maxCode, maxError } = quantizer;
   const min = minCode ?? (bits ? 0 : SAFE_LANE.min);
@@ -88,9 +104,14 @@ function customGrid(quantizer: Quantizer & Partial<ScalarQuantizer>, count: numb
     }
   }
 
+  // Rounded, since a quantizer that uses Math.pow may differ between engines in its last bits.
+  const samples = [maxError, plain, quantizer.dequantize(Math.min(Math.max(1, min), max))].map(Math.fround);
+  const signature = samples.map((sample, i) => quantizer[SIGNATURE] ? quantizer[SIGNATURE][i] : sample)
+    .map((sample) => Number.isFinite(sample) ? sample : null);
+
   return {
-    // Rounded, since a quantizer that uses Math.pow may differ between engines in its last bits.
-    id: ["quantizer", ...[maxError, plain, quantizer.dequantize(Math.min(Math.max(1, min), max))].map(Math.fround)],
+    description: { kind: "float", quantizer: { minCode: min, maxCode: max, signature } },
+    id: ["quantizer", ...signature],
     expected: "a number that the quantizer has a code for",
     bounds: [plain, plain],
     lanes: Array(count).fill({ min, max }),

@@ -5,7 +5,7 @@ import { under } from "../_core/errors.ts";
 import { Frame } from "./frame.ts";
 import { eachItem, equalItems } from "../_collections/items.ts";
 import { getKey, setField } from "../_core/keys.ts";
-import type { Numeric } from "../_numbers/numeric.ts";
+import type { Numeric } from "../_numbers/numeric_part.ts";
 import { layoutOf, type Row } from "./row.ts";
 import type { Key, NumericShape, StructShape } from "../_core/shape.ts";
 
@@ -17,9 +17,9 @@ export function rowCodec<T>(
   shape: StructShape | NumericShape,
   makeRow: () => Row,
   explain: (value: unknown) => never,
-  composite = false,
-): Omit<Codec<T>, "describe" | "initial"> {
+): Omit<Codec<T>, "format" | "initial"> {
   const layout = layoutOf(shape);
+  const composite = shape.kind === "struct" && !!shape.composite;
   const numerics: [Key | undefined, Numeric][] = [];
   // These three describe the other fields.
   const keys: Key[] = [], codecs: Codec[] = [], constant: boolean[] = [];

@@ -1,22 +1,23 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { builtins } from "./builtins.ts";
-import { choiceCodec } from "../_core/choice.ts";
-import { refuse, refuseAt, refuseDefinition } from "../_core/errors.ts";
-import { getKey, isObject, isPlainObject } from "../_core/keys.ts";
+import { refuseDefinition } from "../_core/errors.ts";
+import { getKey, isObject } from "../_core/keys.ts";
+import { isBuiltin, isList, isMap, isPlainObject, isSet, isTypedArray } from "../_core/collections.ts";
 import { DEFAULT_MAX_DEPTH } from "../_core/limits.ts";
 import { looseNumber } from "../_numbers/loose_number.ts";
 import type { AnyType, Type } from "../_core/shape.ts";
-import { structType } from "../_rows/struct.ts";
-import { defineType } from "../_core/type.ts";
 import { any, type DynamicOptions } from "./any.ts";
 import { array } from "./array.ts";
 import { bigint } from "./bigint.ts";
 import { custom } from "./custom.ts";
+import { either } from "./either.ts";
 import { bool } from "./enum.ts";
 import { float } from "./float.ts";
 import { numberKey } from "./lossless.ts";
 import { map } from "./map.ts";
 import { nullable, optional } from "./optional.ts";
 import { set } from "./set.ts";
+import { strictObject } from "./strict_object.ts";
 import { string } from "./string.ts";
 import { tuple } from "./tuple.ts";
 import { typedArray } from "./typed_array.ts";
@@ -40,7 +41,7 @@ const VECTOR_LENGTH = 4;
  * ```
  */
 export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
-  const { step, maxDepth = DEFAULT_MAX_DEPTH } = options;
+  const { step, maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options, ["step", "maxDepth"], "auto");
   const dynamic = any(options);
   const exact = step === undefined ? dynamic : any({ maxDepth });
   const loose = looseNumber(step);
@@ -109,30 +110,29 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     const [first] = samples;
     const inside = (part: (sample: never) => Iterable<unknown>) =>
       derive(samples.flatMap((sample) => [...part(sample as never)]), depth);
-    if (Array.isArray(first)) {
+    if (isList(first)) {
       const element = inside((list: unknown[]) => list);
       const { length } = first;
       const list = array(element);
-      const isVector = (value: unknown) => Array.isArray(value) && value.length === length;
+      const isVector = (value: unknown) => isList(value) && value.length === length;
       if (element.shape.kind !== "numeric" || length > VECTOR_LENGTH || !samples.every(isVector)) return list;
       return either([tuple(Array(length).fill(element)), list], (value) => isVector(value) ? 0 : 1);
     }
-    if (first instanceof Set || first instanceof Map) {
-      let key = inside((collection: typeof first) => collection.keys());
+    if (isSet(first) || isMap(first)) {
+      let key = inside((collection: typeof first) => isMap(collection) ? collection.keys() : collection.values());
       if ((key === loose || key === rounded) && !samples.some((each) => (each as typeof first).has(NaN))) {
         key = numberKey();
       }
-      return first instanceof Set ? set(key) : map(key, inside((map: typeof first) => map.values()));
+      return isMap(first) ? map(key, inside((map: typeof first) => map.values())) : set(key);
     }
-    if (step !== undefined && first instanceof Float32Array) return typedArray(Float32Array, { element: rounded });
-    if (step !== undefined && first instanceof Float64Array) return typedArray(Float64Array, { element: rounded });
-    return classes.find(([of]) => first instanceof of)?.[1]();
+    if (step !== undefined && isTypedArray(first, Float32Array)) return typedArray(Float32Array, { element: rounded });
+    if (step !== undefined && isTypedArray(first, Float64Array)) return typedArray(Float64Array, { element: rounded });
+    return classes.find(([of]) => isBuiltin(first, of))?.[1]();
   }
 
   function deriveObject(samples: object[], depth: number): AnyType {
     const [first] = samples;
-    const known = new Set(samples.flatMap(Object.keys));
-    const keys = [...known].sort();
+    const keys = [...new Set(samples.flatMap(Object.keys))].sort();
     if (!keys.length && isPlainObject(first)) return dynamic;
     if (!keys.length) {
       refuseSample(first, "an instance with properties of its own, or a class with a static [PACKER]");
@@ -143,18 +143,7 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
       path.pop();
       return type === dynamic && !samples.every((sample) => Object.hasOwn(sample, key)) ? optional(type) : type;
     });
-    const prototype = Object.getPrototypeOf(first);
-    const create = isPlainObject(first) ? undefined : () => Object.create(prototype);
-    const stranger = (value: object) => {
-      for (const key in value) if (!known.has(key) && Object.hasOwn(value, key)) return key;
-    };
-    const isAlike = (value: object) => isPlainObject(value) || Object.getPrototypeOf(value) === prototype;
-    const accepts = (value: object) => isAlike(value) && stranger(value) === undefined;
-    return structType({ kind: "struct", keys, types, create, accepts }, false, (value) => {
-      if (!isAlike(value)) refuse(value, "a plain object, or one of the sample's class");
-      const key = stranger(value)!;
-      refuseAt(key, getKey(value, key), "no such key, as the sample had none", "Add it to the sample");
-    });
+    return strictObject(keys, types, Object.getPrototypeOf(first));
   }
 
   return derive([sample], 0);
@@ -163,20 +152,30 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
 /** Samples of one kind get one type: a primitive's name, a built-in container's, or the prototype of an instance. */
 function kindOf(value: unknown): unknown {
   if (!isObject(value)) return typeof value;
-  if (Array.isArray(value) && !(PACKER in value.constructor)) return "array";
-  return isPlainObject(value) ? "object" : Object.getPrototypeOf(value);
+  if (isPlainObject(value)) return "object";
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype.constructor?.[PACKER]) return prototype;
+  if (isList(value)) return "array";
+  // A collection from another realm or a store arrives as a native one, and both must be of one kind.
+  const native = nativeClassOf(value);
+  return native && !(prototype instanceof native) ? native.prototype : prototype;
+}
+
+function nativeClassOf(value: object): (new (...parameters: never[]) => unknown) | undefined {
+  if (isMap(value)) return Map;
+  if (isSet(value)) return Set;
+  if (ArrayBuffer.isView(value)) return builtins().find(([of]) => isBuiltin(value, of))?.[0];
+  return isBuiltin(value, Date) ? Date : undefined;
 }
 
 /** Whether a built-in collection or date has properties besides its elements. Their keys come after all indices. */
 function hasExtraKeys(sample: unknown): boolean {
-  return !ArrayBuffer.isView(sample) && !/^\d+$/.test(Object.keys(sample as object).at(-1) ?? "0");
+  // The properties of an imitation are its own business.
+  const isNative = Array.isArray(sample) || [Map, Set, Date].some((of) => sample instanceof of);
+  return isNative && !/^\d+$/.test(Object.keys(sample as object).at(-1) ?? "0");
 }
 
 function ownType(sample: unknown): AnyType | undefined {
   const packer = Object.getPrototypeOf(sample)?.constructor?.[PACKER];
   return packer && ("codec" in packer ? packer : custom(packer));
-}
-
-function either(options: AnyType[], indexOf: (value: unknown) => number): AnyType {
-  return defineType(choiceCodec({ kind: "choice", options, indexOf }, (value) => refuse(value, "a value")));
 }
