@@ -1,9 +1,9 @@
 import { type ByteSource, toBytes } from "@tickpack/bitstream";
+import { checkOptions } from "@tickpack/bitstream/options";
 import type { Type } from "@tickpack/delta";
-import { reject } from "./_coder.ts";
-import { Decoder } from "./_decoder.ts";
-import { Origin } from "./_envelope.ts";
-import { Inbox, inboxes } from "./_inbox.ts";
+import { Decoder } from "./_entropy/decoder.ts";
+import { INBOX, Inbox } from "./_receive/inbox.ts";
+import { Outbox } from "./_receive/outbox.ts";
 import type { SnapshotOptions } from "./options.ts";
 import type { Refusal } from "./refusal.ts";
 
@@ -11,11 +11,13 @@ import type { Refusal } from "./refusal.ts";
 export class SnapshotReceiver<T> {
   readonly #inbox: Inbox;
   #refusal: Refusal | undefined;
-  #needsResync = false;
 
-  /** The sender needs the same type and options. */
-  constructor(type: Type<T>, { initial }: SnapshotOptions<NoInfer<T>> = {}) {
-    inboxes.set(this, this.#inbox = new Inbox(new Origin(type as Type<unknown>, initial), new Decoder()));
+  /** The sender needs the same `initial` world. */
+  constructor(type: Type<T>, options: SnapshotOptions<NoInfer<T>> = {}) {
+    const { initial, onError } = checkOptions(options, ["initial", "onError"], "new SnapshotReceiver");
+    const inbox = this.#inbox = new Inbox(type, initial, new Decoder(), new Outbox(onError));
+    Object.defineProperty(this, INBOX, { value: inbox });
+    inbox.notify();
   }
 
   /**
@@ -23,7 +25,7 @@ export class SnapshotReceiver<T> {
    * game writes to an entity lasts until that entity is next sent, and never affects decoding.
    */
   get state(): T {
-    return this.#inbox.state as T;
+    return this.#inbox.display.state as T;
   }
 
   /** The sender's tick for `state`, or -1 before the first packet. */
@@ -38,27 +40,28 @@ export class SnapshotReceiver<T> {
 
   /** Whether packets of an ordered link have gone missing, so that the game must call `connection.resync()`. */
   get needsResync(): boolean {
-    return this.#needsResync;
+    return this.#inbox.needsResync;
   }
 
   /** Applies a packet whole and returns true, or changes nothing and sets `refusal`. It never throws. */
   receive(packet: ByteSource): boolean {
-    const inbox = this.#inbox;
-    try {
-      this.#refusal = inbox.receive(toBytes(packet) ?? reject());
-    } catch {
-      this.#refusal = "malformed";
-    }
-    if (this.#refusal === "gap") this.#needsResync = true;
-    if (this.#refusal) return false;
-    this.#needsResync = false;
-    for (const watcher of inbox.display.watchers) watcher.applied(inbox.tick, inbox.isPartial);
-    for (const watcher of inbox.display.watchers) watcher.notify?.();
+    const bytes = bytesOf(packet);
+    if ((this.#refusal = bytes ? this.#inbox.receive(bytes) : "malformed")) return false;
+    this.#inbox.notify();
     return true;
   }
 
   /** 8 bytes that tell the sender what has arrived. Send one after each packet, or with each input. */
   ack(): Uint8Array {
-    return this.#inbox.lossy.ack();
+    return this.#inbox.ack();
+  }
+}
+
+/** A buffer that has been detached, or a proxy that has been revoked, throws when it is looked at. */
+function bytesOf(packet: ByteSource): Uint8Array | undefined {
+  try {
+    return toBytes(packet);
+  } catch {
+    return undefined;
   }
 }

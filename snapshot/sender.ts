@@ -1,39 +1,29 @@
-import { type ByteSource, toBytes } from "@tickpack/bitstream";
+import { checkOptions } from "@tickpack/bitstream/options";
 import type { Type } from "@tickpack/delta";
-import { unpackAck } from "./_ack.ts";
-import { Budget, MIN_BUDGET } from "./_budget.ts";
-import { Origin } from "./_envelope.ts";
-import { Lens } from "./_lens.ts";
-import { LossySender } from "./_lossy_sender.ts";
-import { OrderedSender, Room } from "./_ordered_sender.ts";
-import { Source, type Terms } from "./_stream.ts";
+import { checkCallback } from "./_model/callbacks.ts";
+import { Origin } from "./_model/origin.ts";
+import { Schema } from "./_model/schema.ts";
+import { LinkConnection } from "./_send/link_connection.ts";
+import { LossyLink } from "./_send/lossy_link.ts";
+import { OrderedLink } from "./_send/ordered_link.ts";
+import { PacketWriter } from "./_send/packet_writer.ts";
+import { Room } from "./_send/room.ts";
+import { rulesOf } from "./_send/rules.ts";
+import { ViewFeeds } from "./_send/view_feeds.ts";
+import { type Hints, World } from "./_send/world.ts";
+import type { Connection, ConnectOptions } from "./connection.ts";
 import type { SnapshotOptions } from "./options.ts";
-import type { View } from "./view.ts";
+import type { CollectionPathOf, MemberAt } from "./paths.ts";
 
-/** How one client is served. */
-export interface ConnectOptions<T> {
-  /** Set it if the link delivers every packet in order, as WebSocket and TCP do. It then needs no acks. */
-  ordered?: boolean;
-  /** No packet is larger. What does not fit waits for a later one. At least 48. */
-  maxBytes?: number;
-  /** What this client sees. It is decided during `capture`, so filtered maps are empty until the next one. */
-  view?: View<T>;
-  /** Hears of an entity or field that `maxBytes` can never hold, by its path. The default is a console warning. */
-  onOversized?(path: string): void;
-}
+const CONNECT_OPTIONS = ["ordered", "maxBytes", "view", "onOversized"];
 
-/** The sending end of the link to one client. */
-export interface Connection {
-  /** A packet with the last capture. Other connections may get the same array, so do not change it. */
-  encode(): Uint8Array;
-  /** Takes what `receiver.ack()` gave. Anything else is ignored, as is any ack on an ordered link. */
-  acknowledge(ack: ByteSource): void;
-  /** Makes the next packet one that needs no earlier ones. With `maxBytes`, the client's world then fills anew. */
-  resync(): void;
-  /** Frees what the sender holds for this client. */
-  close(): void;
-  /** The paths of the entities and fields that are waiting and can never fit in `maxBytes`. */
-  readonly oversized: string[];
+/** Options of {@link SnapshotSender.capture}. */
+export interface CaptureOptions<T> {
+  /**
+   * By the path of an outermost map, the keys that changed, came or went. Only those entities are read, and a slice of
+   * the others. A map with no hint is read whole.
+   */
+  changed?: { [Path in CollectionPathOf<T>]?: Iterable<MemberAt<T, Path, 0>> };
 }
 
 /**
@@ -56,83 +46,66 @@ export interface Connection {
  * ```
  */
 export class SnapshotSender<T> {
-  readonly #source: Source;
-  /** Where ordered connections without a view or a budget share their packets. */
+  readonly #world: World;
+  readonly #onError: ((error: unknown) => void) | undefined;
+  /** Where the ordered connections without a view share their packets. Its view hides only the secrets. */
   readonly #commonRoom: Room;
-  readonly #lenses = new Set<Lens>();
+  readonly #views = new Set<ViewFeeds>();
 
-  /** Receivers need the same type and options. */
-  constructor(type: Type<T>, { initial }: SnapshotOptions<NoInfer<T>> = {}) {
-    const source = this.#source = new Source(new Origin(type as Type<unknown>, initial));
-    this.#commonRoom = new Room({ source, lens: new Lens(source.origin.schema, {}) });
+  /** Receivers need the same `initial` world. */
+  constructor(type: Type<T>, options: SnapshotOptions<NoInfer<T>> = {}) {
+    const { initial, onError } = checkOptions(options, ["initial", "onError"], "new SnapshotSender");
+    if (onError !== undefined) checkCallback(onError, "onError");
+    const origin = new Origin(new Schema(type), initial);
+    this.#onError = onError;
+    this.#world = new World(origin);
+    this.#commonRoom = new Room(new ViewFeeds(this.#world, new Map()), new PacketWriter(origin));
   }
 
   /**
    * Copies the world as it is now, and decides every connection's view. `tick` must rise from call to call, and by
    * default counts from 0. A state that does not fit the type throws and changes nothing. An error in a view's
-   * callback is thrown once the capture is complete, and hides from that connection what was still to be decided.
+   * callback is thrown once the capture is complete, and hides from that connection all that its rules decide.
    */
-  capture(state: T, tick: number = this.#source.tick + 1): void {
-    const source = this.#source;
-    if (!Number.isSafeInteger(tick) || tick <= source.tick) {
-      throw new RangeError(`Cannot capture tick ${tick}: expected an integer above ${source.tick}`);
+  capture(state: T, tick: number = this.#world.tick + 1, options?: CaptureOptions<T>): void {
+    const world = this.#world, onError = this.#onError;
+    if (!Number.isSafeInteger(tick) || tick <= world.tick) {
+      throw new RangeError(`Cannot capture tick ${tick}: expected an integer above ${world.tick}`);
     }
-    source.capture.take(state);
-    source.tick = tick;
-    source.captures++;
-    if (this.#lenses.size) this.#decideViews();
+    if (world.isCapturing) throw new Error("Cannot capture during a capture by the same sender");
+    const hints = options === undefined ? undefined : checkOptions(options, ["changed"], "capture").changed as Hints;
+    const misfits: unknown[] | undefined = onError && [];
+    world.isCapturing = true;
+    try {
+      world.capture(state, tick, hints, misfits && ((error) => misfits.push(error)));
+      this.#commonRoom.view.decide();
+      if (this.#views.size) this.#decideViews();
+    } finally {
+      world.isCapturing = false;
+      misfits?.forEach((error) => onError!(error));
+    }
   }
 
   /** Opens a connection. By default it tolerates loss, and needs the receiver's acks to send less than everything. */
-  connect({ ordered, maxBytes, view, onOversized, ...others }: ConnectOptions<T> = {}): Connection {
-    // A misspelt view must not show everything.
-    for (const name of Object.keys(others)) {
-      throw new TypeError(`Cannot connect with the option "${name}": expected ordered, maxBytes, view or onOversized`);
-    }
-    const source = this.#source, { schema } = source.origin, lenses = this.#lenses;
-    if (maxBytes !== undefined && !(Number.isInteger(maxBytes) && maxBytes >= MIN_BUDGET && maxBytes <= 2 ** 30)) {
-      throw new RangeError(`Cannot connect with maxBytes ${maxBytes}: expected an integer from ${MIN_BUDGET} to 2^30`);
-    }
-    const common = this.#commonRoom.terms;
-    const ownLens = view === undefined ? undefined : new Lens(schema, view as never);
-    const lens = ownLens?.rules.some(Boolean) ? ownLens : common.lens;
-    onOversized ??= (path) => console.warn(`tickpack: "${path}" is not sent, as it cannot fit in ${maxBytes} bytes`);
-    const budget = maxBytes === undefined ? undefined : new Budget(schema, lens, maxBytes, onOversized);
-    const terms: Terms = { source, lens, budget };
-    let link: LossySender | OrderedSender | undefined = !ordered
-      ? new LossySender(terms)
-      : new OrderedSender(budget || lens !== common.lens ? new Room(terms) : this.#commonRoom);
-    if (lens !== common.lens) lenses.add(lens);
-
-    return {
-      encode(): Uint8Array {
-        if (!link) throw new Error("Cannot encode on a closed connection");
-        if (!source.captures) throw new Error("Cannot encode before the first capture. Call sender.capture(state)");
-        const packet = link.encode();
-        budget?.report();
-        return packet;
-      },
-      acknowledge(bytes: ByteSource): void {
-        const ack = unpackAck(toBytes(bytes));
-        if (ack && link instanceof LossySender) link.acknowledge(ack);
-      },
-      resync: () => link?.restart(),
-      close(): void {
-        link?.close();
-        link = undefined;
-        lenses.delete(lens);
-      },
-      get oversized(): string[] {
-        return budget?.oversized ?? [];
-      },
-    };
+  connect(options: ConnectOptions<T> = {}): Connection {
+    const { ordered, maxBytes, view, onOversized } = checkOptions(options, CONNECT_OPTIONS, "connect");
+    const world = this.#world, common = this.#commonRoom, { writer } = common;
+    const rules = view === undefined ? new Map() : rulesOf(world.origin.schema, view);
+    const feeds = rules.size ? new ViewFeeds(world, rules, common.view) : common.view;
+    const link = !ordered
+      ? new LossyLink(feeds, writer)
+      : new OrderedLink(rules.size ? new Room(feeds, writer) : common);
+    const connection = new LinkConnection(link, world, onOversized, () => this.#views.delete(feeds));
+    connection.maxBytes = maxBytes;
+    if (rules.size) this.#views.add(feeds);
+    return connection;
   }
 
   #decideViews(): void {
     const errors: unknown[] = [];
-    for (const lens of this.#lenses) {
+    for (const view of this.#views) {
       try {
-        lens.decide(this.#source.capture);
+        view.decide();
       } catch (error) {
         errors.push(error);
       }

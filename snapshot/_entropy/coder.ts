@@ -65,7 +65,11 @@ export abstract class Coder {
     this.statistics = this.#original = statistics;
     this.at = at;
     this.range = -1;
-    this.low = this.rawBits = this.symbolCount = this.weight = 0;
+    this.low =
+      this.rawBits =
+      this.symbolCount =
+      this.weight =
+        0;
     this.#batchStart = -1;
   }
 

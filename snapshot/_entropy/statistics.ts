@@ -84,7 +84,9 @@ export class Statistics {
     this.starts = withRoom(this.starts, number + 1 << STRIDE_BITS);
     this.tallies = withRoom(this.tallies, number + 1 << STRIDE_BITS);
     if (owner >= 0) index[owner] = number;
-    else for (let context = firstColumn + ~owner; context < index.length; context += columnSize) index[context] = number;
+    else {for (let context = firstColumn + ~owner; context < index.length; context += columnSize) {
+        index[context] = number;
+      }}
     return number;
   }
 

@@ -130,7 +130,9 @@ export class Baseline<T extends Table = Table> {
     for (let i = 0; i < tables.length; i++) if (tables[i].active.length) tables[i].tidy(seq);
 
     this.statistics.learn(packet.samples);
-    if (!packet.isKey) this.tickPace = Math.min(Math.floor((packet.tick - this.tick) / (seq - this.seq)), MAX_TICK_PACE);
+    if (!packet.isKey) {
+      this.tickPace = Math.min(Math.floor((packet.tick - this.tick) / (seq - this.seq)), MAX_TICK_PACE);
+    }
     if (packet.isComplete) this.completeSeq = seq;
     this.tick = packet.tick;
     this.seq = seq;

@@ -7,7 +7,12 @@ import { Collection, NO_PARTS, Value } from "./value.ts";
 type NumberArray = InstanceType<TypedArrayShape["of"]>;
 
 /** The array as chunks, of which those that are as in `old` are taken over. Throws `MISFIT` if it does not fit. */
-export function quantizeChunks(field: Field, array: unknown, old: Collection | undefined, newId: () => number): Collection {
+export function quantizeChunks(
+  field: Field,
+  array: unknown,
+  old: Collection | undefined,
+  newId: () => number,
+): Collection {
   const { of, element, minLength, maxLength } = field.shape as TypedArrayShape, [layout] = field.layouts;
   if (!isTypedArray(array, of) || array.length < minLength || array.length > maxLength) misfit();
   const { quantize, lanes: { length: width } } = element.shape as NumericShape;

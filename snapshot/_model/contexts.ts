@@ -7,9 +7,9 @@ export const PACKET = {
   SEQ: 1,
   TICK: 2,
   TABLE: 3,
-  /** Numbers that are too rare to be worth a context each. */
-  RARE: 4,
-  SIZE: 5,
+  SPAWNS_AFTER: 4,
+  FRAGMENT: 5,
+  SIZE: 6,
 } as const;
 
 /** The block of a table. */

@@ -31,7 +31,11 @@ export const NO_ENTRIES: Entries = /* @__PURE__ */ new Map();
 
 export function entriesOf(map: Field, container: unknown): Entries {
   const kind = (map.shape as MapShape).container;
-  const entries = kind === "record" ? recordEntries(container) : kind === "set" ? setEntries(container) : isMap(container)
+  const entries = kind === "record"
+    ? recordEntries(container)
+    : kind === "set"
+    ? setEntries(container)
+    : isMap(container)
     ? (container as Partial<StandIn>)[ENTRIES]?.(map) ?? container
     : misfit();
   return entries.size <= map.maxLength ? entries : misfit();
@@ -54,6 +58,8 @@ function setEntries(set: unknown): Entries {
     size: set.size,
     has: (key) => set.has(key),
     get: () => null,
-    forEach: (visit) => set.forEach((key) => visit(null, key)),
+    forEach: (visit) => {
+      for (const key of set.values()) visit(null, key);
+    },
   };
 }

@@ -100,4 +100,6 @@ export interface TableLayout {
   layout: Layout;
   /** The field of the map, with its key's layout and its limit. A box has none. */
   map: Field | undefined;
+  /** Whether it is a box with other tables inside. */
+  holdsTables: boolean;
 }

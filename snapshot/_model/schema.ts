@@ -1,4 +1,4 @@
-import { type AnyType, codeRowOf, DEFAULT_MAX_SIZE, type Key, type Slot } from "@tickpack/delta/shape";
+import { type AnyType, codeRowOf, DEFAULT_MAX_SIZE, fingerprintOf, type Key, type Slot } from "@tickpack/delta/shape";
 import { Statistics } from "../_entropy/statistics.ts";
 import { COLUMN, FIELD, PACKET, priorsOf, TABLE } from "./contexts.ts";
 import { CHUNK, type Field, Layout, type TableLayout } from "./layout.ts";
@@ -34,14 +34,17 @@ export class Schema {
   #parts = 0;
 
   constructor(readonly type: AnyType) {
-    this.fingerprint = type.fingerprint;
+    this.fingerprint = fingerprintOf(type);
     this.maxSize = type.shape.maxSize ?? DEFAULT_MAX_SIZE;
     const world: Place = { path: "", isNamed: true, isElement: false, keys: [], lazies: [] };
     const root = this.#newLayout(type, "", 1);
     this.#addTable(world, () => root);
     this.#addFields(root, world, true);
     this.limits = [{ maxSize: this.maxSize, fields: root.fields }, ...this.layouts.flatMap(({ limits }) => limits)]
-      .map(({ maxSize, fields }) => ({ maxSize, indices: fields.flatMap(({ tables }) => tables.map(({ index }) => index)) }))
+      .map(({ maxSize, fields }) => ({
+        maxSize,
+        indices: fields.flatMap(({ tables }) => tables.map(({ index }) => index)),
+      }))
       .filter(({ indices }) => indices.length);
     for (const { columns } of this.layouts) columns.forEach((column, lane) => columns[lane] = column + this.#contexts);
     this.statistics = new Statistics(priorsOf(this.#contexts, this.#columns));
@@ -128,9 +131,18 @@ export class Schema {
   /** A table comes before those inside it. */
   #addTable({ keys, path }: Place, layoutOf: () => Layout): TableLayout {
     const index = this.tables.length, context = this.#takeContexts(TABLE.SIZE);
-    const table: TableLayout = { index, keys: keys!, path, context, layout: this.layouts[0], map: undefined };
+    const table: TableLayout = {
+      index,
+      keys: keys!,
+      path,
+      context,
+      layout: this.layouts[0],
+      map: undefined,
+      holdsTables: true,
+    };
     this.tables.push(table);
     table.layout = layoutOf();
+    table.holdsTables = index === 0 || this.tables.length > index + 1;
     return table;
   }
 

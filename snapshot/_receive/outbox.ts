@@ -1,4 +1,4 @@
-import { callSafely } from "./_call_safely.ts";
+import { checkCallback } from "../_model/callbacks.ts";
 
 /** Calls of the game's callbacks that wait until it is safe to make them. They are made in order, and never nested. */
 export class Outbox {
@@ -8,7 +8,7 @@ export class Outbox {
 
   constructor(onError: (error: unknown) => void = (error) => console.error(error)) {
     checkCallback(onError, "onError");
-    this.#report = (error) => callSafely(() => onError(error));
+    this.#report = (error) => callSafely(() => onError(error), console.error);
   }
 
   add(call: () => void): void {
@@ -31,6 +31,10 @@ export class Outbox {
   }
 }
 
-export function checkCallback(callback: unknown, name: string): void {
-  if (typeof callback !== "function") throw new TypeError(`Expected ${name} to be a function, got ${typeof callback}`);
+function callSafely(callback: () => void, onError: (error: unknown) => void): void {
+  try {
+    callback();
+  } catch (error) {
+    onError(error);
+  }
 }

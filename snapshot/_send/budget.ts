@@ -38,7 +38,9 @@ export class Budget {
     // A spawn waits for all removals, or the client's map could outgrow its limit.
     if (removals.every((track) => this.#try(limit, () => this.writer.change(track, undefined)) || !track.value)) {
       if (transfer?.hasArrived && transfer.appliedSeq <= resolvedSeq) {
-        if (this.#try(limit, () => this.writer.transferred(transfer.track, transfer.value))) transfer.appliedSeq = packet.seq;
+        if (this.#try(limit, () => this.writer.transferred(transfer.track, transfer.value))) {
+          transfer.appliedSeq = packet.seq;
+        }
       }
       const count = this.#writeChanges(changes, ownLimit, limit - emptySize - SLACK_BYTES);
       this.hadRoom = count === changes.length && !this.backlog.oversized.size;
@@ -53,14 +55,23 @@ export class Budget {
   /** Stops at the first that does not fit, which is then the most urgent of the next packet. Returns its index. */
   #writeChanges(tracks: Track[], limit: number, largest: number): number {
     const { writer, backlog } = this, { encoder } = writer, likely = Math.floor(this.#lastCount * LIKELY_SHARE);
-    const ordered = [...tracks.slice(0, 1), ...tracks.slice(1, likely).sort(inPacketOrder), ...tracks.slice(Math.max(1, likely))];
+    const ordered = [
+      ...tracks.slice(0, 1),
+      ...tracks.slice(1, likely).sort(inPacketOrder),
+      ...tracks.slice(Math.max(1, likely)),
+    ];
     let count = 0;
     for (const track of ordered) {
       const before = encoder.size(), write = (value: Value) => () => writer.change(track, value);
       const size = this.#measure(limit, before + largest, write(track.entity.value!));
       if (size > limit && size - before <= largest) break;
       if (size > limit) {
-        const outcome = this.#throttle.send(track, (value) => this.#measure(limit, before + largest, write(value)), limit, before + largest);
+        const outcome = this.#throttle.send(
+          track,
+          (value) => this.#measure(limit, before + largest, write(value)),
+          limit,
+          before + largest,
+        );
         if (outcome === "oversized") backlog.oversized.add(track);
         else return this.#lastCount = count;
       }

@@ -85,7 +85,9 @@ export class Cohort {
     const [own, others] = [this.stream.baseline, other.stream.baseline];
     if (Math.min(own.seq, others.seq) < MERGE_PACKETS) return false;
     for (let age = 0; age < MERGE_PACKETS; age++) {
-      if (this.captures[(own.seq - age) % MERGE_PACKETS] !== other.captures[(others.seq - age) % MERGE_PACKETS]) return false;
+      if (this.captures[(own.seq - age) % MERGE_PACKETS] !== other.captures[(others.seq - age) % MERGE_PACKETS]) {
+        return false;
+      }
     }
     return own.tables.every(({ entries }, index) => {
       const theirs = others.tables[index].entries;

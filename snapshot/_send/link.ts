@@ -4,8 +4,11 @@ import type { Stream } from "./stream.ts";
 export interface Link {
   /** The stream of its last packet. */
   readonly stream: Stream | undefined;
-  /** The next packet. It stands at the start of the array, which may be longer and is then the encoder's own. */
-  encode(maxBytes: number): Uint8Array;
+  /**
+   * The next packet, within the connection's budget and the `room` of the caller's buffer. It stands at the start of
+   * the array, which may be the encoder's own.
+   */
+  encode(maxBytes: number, room: number): Uint8Array;
   /** The length of that packet. */
   readonly length: number;
   /** Whether the array is the packet and nothing else, and is never changed. */

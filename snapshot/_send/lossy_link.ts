@@ -36,7 +36,7 @@ export class LossyLink implements Link {
 
   constructor(readonly view: ViewFeeds, readonly writer: PacketWriter) {}
 
-  encode(maxBytes: number): Uint8Array {
+  encode(maxBytes: number, room: number): Uint8Array {
     const stream = this.stream ??= new Stream(this.view, this.writer, true), pending = this.#pending;
     // Not at the ack, so that a large room brings each connection into the processor's caches once a tick.
     while (this.#answers.length) {
@@ -46,7 +46,7 @@ export class LossyLink implements Link {
     }
     const slot = slotOf(stream.seq + 1);
     const isCrowded = pending.length >= LARGE_WINDOW && pending[pending.length - 1].changes.length > LARGE_PACKET;
-    const packet = stream.write(!(this.#usedSlots & slot) && !isCrowded, maxBytes);
+    const packet = stream.write(!(this.#usedSlots & slot) && !isCrowded, Math.min(maxBytes, room));
     const { bytes } = this.writer.encoder, length = this.length = stream.length;
     if (packet.isKey) packet.hash = sealKey(bytes, length, this.view.world.origin, this.#generation);
     else sealLossy(bytes, packet.hash = hashOfLossy(bytes, length), this.#baselineId);
@@ -107,7 +107,11 @@ export class LossyLink implements Link {
   #startOver(generation: number): void {
     this.close();
     this.#baselineId = this.#generation = (generation + 1) % GENERATIONS;
-    this.#ackedSeq = this.#usedSlots = this.#stalls = this.#stalledAt = 0;
+    this.#ackedSeq =
+      this.#usedSlots =
+      this.#stalls =
+      this.#stalledAt =
+        0;
     this.#hasBaseline = false;
   }
 }

@@ -2,8 +2,8 @@
 // It must never depend on what a view may hide, or the bytes would tell of that.
 import { alignHashes, commonEnds } from "@tickpack/delta/shape";
 import type { Field, Layout } from "../_model/layout.ts";
-import { Collection, Value } from "../_model/value.ts";
-import { mix } from "../_wire/envelope.ts";
+import { hashOf, matchEqual } from "../_model/match.ts";
+import type { Collection, Value } from "../_model/value.ts";
 
 /** About the bytes of an element. A splice is worthwhile if it saves more than it takes. */
 const ELEMENT_BYTES = 2;
@@ -38,7 +38,13 @@ export function matchElements(
 }
 
 /** Matches the same objects. Returns the indices of the old and the new elements that are left over. */
-function matchByIdentity(before: unknown[], objects: readonly unknown[], head: number, tail: number, matches: Int32Array) {
+function matchByIdentity(
+  before: unknown[],
+  objects: readonly unknown[],
+  head: number,
+  tail: number,
+  matches: Int32Array,
+) {
   const indexOf = new Map<unknown, number>(), isTaken = new Uint8Array(before.length);
   const olds: number[] = [], news: number[] = [];
   for (let i = before.length - tail - 1; i >= head; i--) {
@@ -51,16 +57,6 @@ function matchByIdentity(before: unknown[], objects: readonly unknown[], head: n
   }
   for (let i = head; i < before.length - tail; i++) if (!isTaken[i]) olds.push(i);
   return [olds, news];
-}
-
-/** Matches equal hashes in any order, unless fewer than this share of the shorter list have an equal. */
-function matchEqual(olds: number[], hashes: number[], share: number): number[] | undefined {
-  const places = new Map<number, number[]>();
-  for (let i = olds.length; i--;) places.get(olds[i])?.push(i) ?? places.set(olds[i], [i]);
-  // Among few distinct values, equals turn up by chance.
-  if (places.size < olds.length * share) return;
-  const found = hashes.map((hash) => places.get(hash)?.pop() ?? -1);
-  return found.filter((from) => from >= 0).length >= Math.min(olds.length, hashes.length) * share ? found : undefined;
 }
 
 /** Matches in order, around the insertions and removals that explain the hashes best. */
@@ -85,24 +81,6 @@ function matchReplaced(matches: Int32Array, oldLength: number): void {
     if (from < 0 && next < oldLength && !isTaken[next]) isTaken[matches[i] = next++] = 1;
     else if (from >= 0) next = from + 1;
   });
-}
-
-/** A hash of all in a value that no view can hide. */
-function hashOf({ layout, codes, parts, key }: Value): number {
-  let hash = key ? hashOf(key.value) : 0;
-  for (let i = 0; i < codes.length; i++) hash = mix(hash + 1, codes[i]);
-  for (const { index, kind, isNamed, shape, layouts } of layout.codedFields) {
-    const part = parts[index]!;
-    if (kind === "map" && isNamed || shape.kind === "choice" && shape.secret) continue;
-    if (part instanceof Value) hash = mix(hash + layouts.indexOf(part.layout), hashOf(part));
-    else if (part instanceof Collection) {
-      // A map's order does not count.
-      for (const item of part.items) hash = kind === "map" ? hash + hashOf(item) | 0 : mix(hash + 1, hashOf(item));
-    } else for (let i = 0; i < part.length; i++) hash = mix(hash, typeof part === "string" ? part.charCodeAt(i) : part[i]);
-    hash = mix(hash, index + 1);
-  }
-  // Without its lowest bits a hash is a small integer on every engine.
-  return hash >> 2;
 }
 
 /** Whether a whole element may be a secret. Even its identity is then hidden. */

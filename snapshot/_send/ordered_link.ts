@@ -28,21 +28,16 @@ export class OrderedLink implements Link, Member {
     return bytes * HANDOVER_SHARE - this.#handoverBytes;
   }
 
-  encode(maxBytes: number): Uint8Array {
-    const { room } = this, capture = room.view.world.captures, isAlone = maxBytes < MAX_BYTES || !room.view.isCommon;
-    let cohort = this.cohort ?? room.join(this, isAlone);
-    if (isAlone || this.seq === cohort.stream.seq || cohort.capture !== capture) {
-      cohort = room.settle(this, isAlone);
-      if (!isAlone && cohort.handover?.capture !== capture) room.seekMerger(cohort);
-      if (!isAlone && cohort.handover?.capture === capture) {
-        const bytes = this.#handOver(cohort.handover);
-        if (bytes) return bytes;
-      }
-      cohort.write(maxBytes, !isAlone);
-    }
+  encode(maxBytes: number, space: number): Uint8Array {
+    const { room } = this, isAlone = maxBytes < MAX_BYTES || room.view.rules.size > 0;
+    if (!this.cohort) room.join(this, isAlone);
+    const shared = isAlone ? undefined : this.#share(space);
+    this.isFinal = shared !== undefined;
+    if (shared) return shared;
+    const cohort = room.settle(this, true);
+    cohort.write(Math.min(maxBytes, space), false);
     this.#take(cohort);
-    this.isFinal = cohort.bytes !== undefined;
-    return cohort.bytes ?? room.writer.encoder.bytes;
+    return room.writer.encoder.bytes;
   }
 
   acknowledge(): void {}
@@ -53,6 +48,23 @@ export class OrderedLink implements Link, Member {
 
   close(): void {
     this.room.leave(this);
+  }
+
+  /** The cohort's packet for the last capture, unless that needs more space. */
+  #share(space: number): Uint8Array | undefined {
+    const { room } = this, capture = room.view.world.captures;
+    let cohort = this.cohort!;
+    if (this.seq === cohort.stream.seq || cohort.capture !== capture) {
+      cohort = room.settle(this, false);
+      if (cohort.handover?.capture !== capture) room.seekMerger(cohort);
+      const { handover } = cohort;
+      const bytes = handover?.capture === capture && handover.bytes.length <= space && this.#handOver(handover);
+      if (bytes) return bytes;
+      cohort.write(MAX_BYTES, true);
+    }
+    if (cohort.stream.length > space) return undefined;
+    this.#take(cohort);
+    return cohort.bytes;
   }
 
   #take(cohort: Cohort): void {
@@ -70,7 +82,6 @@ export class OrderedLink implements Link, Member {
     this.#take(this.cohort = target);
     this.#handoverBytes += bytes.length - this.length;
     this.length = bytes.length;
-    this.isFinal = true;
     return bytes;
   }
 }

@@ -51,10 +51,13 @@ export class PacketWriter {
     encoder.start(baseline.statistics, at, limit);
     if (isComplete) encoder.learnInside();
 
-    encoder.symbol(PACKET.FLAGS, (isComplete ? 0 : PARTIAL) + (packet.isKept ? 0 : UNKEPT) + (packet.sweeps ? SWEEPS : 0));
+    encoder.symbol(
+      PACKET.FLAGS,
+      (isComplete ? 0 : PARTIAL) + (packet.isKept ? 0 : UNKEPT) + (packet.sweeps ? SWEEPS : 0),
+    );
     if (isLossy) encoder.count(PACKET.SEQ, packets - 1);
     encoder.integer(PACKET.TICK, packet.tick - baseline.tick - packets * baseline.tickPace);
-    if (isLossy && !isComplete) encoder.count(PACKET.RARE, spawnsAfter && seq - spawnsAfter);
+    if (isLossy && !isComplete) encoder.count(PACKET.SPAWNS_AFTER, spawnsAfter && seq - spawnsAfter);
     if (!packet.isKey) return;
     for (const { layout: { map, index }, feed } of baseline.tables) {
       if (map && this.origin.entities[index].size) encoder.bits(feed.startsEmpty ? 1 : 0, 1);
@@ -120,8 +123,8 @@ export class PacketWriter {
   fragment(fragment: Fragment): void {
     const { encoder } = this;
     this.#operate(Operation.FRAGMENT);
-    for (const count of [fragment.id, fragment.length, fragment.offset]) encoder.count(PACKET.RARE, count);
-    encoder.blob(PACKET.RARE, fragment.bytes);
+    for (const count of [fragment.id, fragment.length, fragment.offset]) encoder.count(PACKET.FRAGMENT, count);
+    encoder.blob(PACKET.FRAGMENT, fragment.bytes);
     this.#packet.fragment = fragment;
   }
 

@@ -20,7 +20,8 @@ export class ProjectedFeed extends Feed implements Subscriber {
     this.#isRuled = projector.ruled.has(table.layout.layout);
     this.isDecided = false;
     this.startsEmpty = source.startsEmpty || this.#isRuled && !!table.layout.map;
-    source.subscribers.add(this);
+    // A view with rules looks at every entity anyway, and so needs no subscription that could outlive it.
+    if (source !== table || !this.#isRuled) source.subscribers.add(this);
   }
 
   get hasLives(): boolean {
@@ -33,6 +34,7 @@ export class ProjectedFeed extends Feed implements Subscriber {
 
   decide(world: unknown): void {
     const { table, source } = this;
+    if (source === table && this.#isRuled) { for (const original of table.removed) this.remove(original); }
     const needsAll = this.#isRuled || !this.isDecided || source !== table;
     // What the origin holds is no secret, so without rules its values can stand for the last projections.
     const startsFromOrigin = !this.isDecided && !this.startsEmpty && !this.#isRuled;
@@ -59,10 +61,6 @@ export class ProjectedFeed extends Feed implements Subscriber {
     if (!projection) return;
     this.#projections.delete(original);
     this.withdraw(projection.entity);
-  }
-
-  close(): void {
-    this.source.subscribers.delete(this);
   }
 
   #admit(original: Entity, value: Value): void {

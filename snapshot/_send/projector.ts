@@ -35,7 +35,8 @@ export class Projector {
   }
 
   #part(field: Field, part: Part, last: Part, owner: unknown, key: unknown): Part {
-    const isProjected = this.rules.has(field) || isSecret(field) || field.layouts.some((inner) => this.projected.has(inner));
+    const isProjected = this.rules.has(field) || isSecret(field) ||
+      field.layouts.some((inner) => this.projected.has(inner));
     if (!isProjected) return part;
     if (field.kind === "choice") return this.#option(field, part as Value, last as Value | undefined, owner, key);
     const old = last as Collection | undefined;
@@ -50,7 +51,8 @@ export class Projector {
 
   #option(field: Field, value: Value, last: Value | undefined, owner: unknown, key: unknown): Value {
     const rule = this.rules.get(field), [none] = field.layouts;
-    const isHidden = isSecret(field) && (this.isBlind || !rule?.reveal || !decision(rule.reveal(owner, key), "reveal", field));
+    const isHidden = isSecret(field) &&
+      (this.isBlind || !rule?.reveal || !decision(rule.reveal(owner, key), "reveal", field));
     const isNone = isSecret(field) && (isHidden || value.layout === none);
     if (isNone) return last?.layout === none ? last : zeroOf(none, this.newId());
     return this.project(value, last?.layout === value.layout ? last : undefined, owner, key);
@@ -62,7 +64,13 @@ export class Projector {
   }
 
   /** Entries that stay in view keep their order, and those that come into view are last. */
-  #entries(field: Field, map: Collection, last: Collection | undefined, owner: unknown, priorities?: Priorities): Value[] {
+  #entries(
+    field: Field,
+    map: Collection,
+    last: Collection | undefined,
+    owner: unknown,
+    priorities?: Priorities,
+  ): Value[] {
     const rule = this.rules.get(field), { items, objects } = map;
     if (rule && this.isBlind) return [];
     const keys = rule?.keys && new Set(keysFrom(rule, owner, field));

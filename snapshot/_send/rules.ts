@@ -1,4 +1,4 @@
-import { isMap, isPlainObject, isSet } from "@tickpack/delta/shape";
+import { isPlainObject } from "@tickpack/delta/shape";
 import type { Field } from "../_model/layout.ts";
 import type { Schema } from "../_model/schema.ts";
 import type { MapRule, SecretRule } from "../view.ts";
@@ -18,12 +18,16 @@ export function isSecret({ kind, shape }: Field): boolean {
 export function rulesOf(schema: Schema, view: unknown): Map<Field, Rule> {
   if (!isPlainObject(view)) throw new TypeError("Expected the view to be a plain object of rules by path");
   const rules = new Map<Field, Rule>(), entries = Object.entries(view).filter(([, rule]) => rule !== undefined);
-  const ruled = entries.length ? schema.fields.filter((field) => field.isNamed && (field.kind === "map" || isSecret(field))) : [];
+  const ruled = entries.length
+    ? schema.fields.filter((field) => field.isNamed && (field.kind === "map" || isSecret(field)))
+    : [];
   for (const [path, rule] of entries) {
     const fields = ruled.filter((field) => field.path === path);
     if (!fields.length) {
       const paths = [...new Set(ruled.map(({ path }) => JSON.stringify(path)))].join(", ");
-      throw new TypeError(`The view's path ${JSON.stringify(path)} names no map or secret. The type has: ${paths || "none"}`);
+      throw new TypeError(
+        `The view's path ${JSON.stringify(path)} names no map or secret. The type has: ${paths || "none"}`,
+      );
     }
     checkRule(rule, path, fields.flatMap(({ kind }) => kind === "map" ? MAP_CALLBACKS : SECRET_CALLBACKS));
     for (const field of fields) rules.set(field, rule as Rule);
@@ -34,10 +38,12 @@ export function rulesOf(schema: Schema, view: unknown): Map<Field, Rule> {
 /** An instance of the game's own class may have other properties too. */
 function checkRule(rule: unknown, path: string, allowed: string[]): void {
   const start = `Cannot use the view's rule for ${JSON.stringify(path)}`, expected = [...new Set(allowed)].join(", ");
-  if (typeof rule !== "object" || !rule || Array.isArray(rule) || isMap(rule) || isSet(rule)) {
+  if (typeof rule !== "object" || !rule || Symbol.iterator in rule) {
     throw new TypeError(`${start}: expected an object with the callbacks ${expected}`);
   }
-  const names = isPlainObject(rule) ? Object.keys(rule) : [...MAP_CALLBACKS, ...SECRET_CALLBACKS].filter((name) => name in rule);
+  const names = isPlainObject(rule)
+    ? Object.keys(rule)
+    : [...MAP_CALLBACKS, ...SECRET_CALLBACKS].filter((name) => name in rule);
   if (!names.length && !isPlainObject(rule)) throw new TypeError(`${start}: it has none of the callbacks ${expected}`);
   for (const name of names) {
     const callback = (rule as Record<string, unknown>)[name];
@@ -66,5 +72,7 @@ export function priorityFrom(rule: Rule, object: unknown, key: unknown, owner: u
 }
 
 function kindOf(answer: unknown): string {
-  return typeof (answer as PromiseLike<unknown>)?.then === "function" ? "a promise. A rule cannot be async" : typeof answer;
+  return typeof (answer as PromiseLike<unknown>)?.then === "function"
+    ? "a promise. A rule cannot be async"
+    : typeof answer;
 }

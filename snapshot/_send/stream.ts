@@ -43,7 +43,8 @@ export class Stream {
   /** Writes a packet with the last capture, leaving room for its envelope. */
   write(isKept: boolean, maxBytes: number): Packet<Track> {
     const seq = this.seq + 1, mayBeComplete = this.#budget?.hadRoom ?? true;
-    const packet = mayBeComplete && this.#writeComplete(seq, isKept, maxBytes) || this.#writePartial(seq, isKept, maxBytes);
+    const packet = mayBeComplete && this.#writeComplete(seq, isKept, maxBytes) ||
+      this.#writePartial(seq, isKept, maxBytes);
     this.seq = seq;
     if (!this.isLossy || !isKept) return packet;
     const { changes } = packet;

@@ -43,17 +43,29 @@ export class Throttle {
 
   #rank(track: Track, target: Value, last: Value | undefined): Pending[] {
     const before = this.#urgencies.get(track), urgencies = new Map<string, number>();
-    this.#merge(target, last, "", (name, priority) => (urgencies.set(name, (before?.get(name) ?? 0) + priority), false));
+    this.#merge(
+      target,
+      last,
+      "",
+      (name, priority) => (urgencies.set(name, (before?.get(name) ?? 0) + priority), false),
+    );
     this.#urgencies.set(track, urgencies);
     return Array.from(urgencies, ([name, urgency]) => ({ name, urgency })).sort((a, b) => b.urgency - a.urgency);
   }
 
   /** The target, but with the entries that `takes` passes over as they last were. Removals are always taken. */
-  #merge(target: Value, last: Value | undefined, path: string, takes: (name: string, priority: number) => boolean): Value {
+  #merge(
+    target: Value,
+    last: Value | undefined,
+    path: string,
+    takes: (name: string, priority: number) => boolean,
+  ): Value {
     if (target === last || !this.projector.ruled.has(target.layout)) return target;
     const parts = target.parts.map((part, index): Part => {
       const old = last?.parts[index], place = `${path}/${index}`;
-      if (part instanceof Value) return this.#merge(part, (old as Value)?.id === part.id ? old as Value : undefined, place, takes);
+      if (part instanceof Value) {
+        return this.#merge(part, (old as Value)?.id === part.id ? old as Value : undefined, place, takes);
+      }
       if (!(part instanceof Collection) || part === old) return part;
       const priorities = this.projector.priorities.get(part);
       const oldById = new Map((old as Collection | undefined)?.items.map((item) => [item.id, item]));

@@ -12,8 +12,8 @@ export class ViewFeeds {
   /** For each table, the priorities of its visible entities, if a rule gives them. */
   readonly priorities: (Priorities | undefined)[] = [];
   readonly projector: Projector;
-  /** Whether it shows exactly what the view without rules does. */
-  readonly isCommon: boolean;
+  /** False until the first capture after its connection was opened, if its rules hide anything. */
+  isDecided: boolean;
   readonly #filtered: FilteredFeed[] = [];
   readonly #projected: ProjectedFeed[] = [];
   /** For each table, the visible entities as the world has them. */
@@ -33,17 +33,14 @@ export class ViewFeeds {
       this.#projected.push(projected);
       return projected;
     });
-    this.isCommon = !common || this.feeds.every((feed, index) => feed === common.feeds[index]);
+    this.isDecided = !this.#filtered.length && !this.#projected.length;
     if (!common) this.decide();
-  }
-
-  get isDecided(): boolean {
-    return this.feeds.every(({ isDecided }) => isDecided);
   }
 
   /** Asks the rules about the last capture. If one throws, all that they decide is hidden. */
   decide(): void {
     const { state } = this.world, { projector } = this;
+    this.isDecided = true;
     try {
       for (const feed of this.#filtered) feed.decide(state);
       for (const feed of this.#projected) feed.decide(state);
@@ -55,10 +52,6 @@ export class ViewFeeds {
       projector.isBlind = false;
       throw error;
     }
-  }
-
-  close(): void {
-    for (const feed of this.#projected) feed.close();
   }
 
   #prioritize(): void {

@@ -19,12 +19,16 @@ export class World {
   tick = -1;
   /** How many captures there have been. */
   captures = 0;
+  /** Set while the game's getters or its view's callbacks may be running. */
+  isCapturing = false;
   /** The game's own state, as of the last capture. */
   state: unknown = undefined;
 
   constructor(readonly origin: Origin) {
     this.capturer.lastId = origin.lastId;
-    this.tables = origin.schema.tables.map((table) => new WorldTable(table, this.capturer, origin.entities[table.index]));
+    this.tables = origin.schema.tables.map((table) =>
+      new WorldTable(table, this.capturer, origin.entities[table.index])
+    );
   }
 
   /** Throws and changes nothing if the state does not fit, unless it is an entity that `onMisfit` can hear of. */
@@ -37,7 +41,9 @@ export class World {
     } catch (error) {
       capturer.finish(false);
       const explanation = error === MISFIT ? explained(error, schema.type, state) : error;
-      throw explanation === MISFIT ? new PackError("it is above a limit of its type. Send less or raise it.") : explanation;
+      throw explanation === MISFIT
+        ? new PackError("it is above a limit of its type. Send less or raise it.")
+        : explanation;
     }
     capturer.finish(true);
     for (let i = 0; i < tables.length; i++) tables[i].apply();
@@ -78,7 +84,9 @@ export class World {
       const keys = hints[path];
       if (!tables.some((table) => table.map && table.path === path)) {
         const paths = tables.filter(({ map }) => map).map(({ path }) => JSON.stringify(path)).join(", ");
-        throw new TypeError(`The hint ${JSON.stringify(path)} names no outermost map. The type has: ${paths || "none"}`);
+        throw new TypeError(
+          `The hint ${JSON.stringify(path)} names no outermost map. The type has: ${paths || "none"}`,
+        );
       }
       if (keys !== undefined && (typeof keys !== "object" || !keys?.[Symbol.iterator])) {
         throw new TypeError(`Expected the hint ${JSON.stringify(path)} to be an array or a set of keys`);

@@ -1,5 +1,6 @@
 import { int32At } from "@tickpack/bitstream/crc32";
-import { mix, setInt32 } from "./envelope.ts";
+import { mix } from "../_model/mix.ts";
+import { setInt32 } from "./envelope.ts";
 
 const ACK_LENGTH = 8;
 /** An ack has only the low bits of a packet's number and of a baseline's id. */
@@ -38,7 +39,12 @@ export function unpackAck(bytes: Uint8Array | undefined, generation: number): Ac
   if (checked >>> CHECK_SHIFT !== checkOf(first, second, generation)) return;
   switch (second >> KIND_SHIFT) {
     case RECEIVED:
-      return { kind: "received", seq: first >>> 24 | (second & 15) << 8, slots: first & 0xffffff, id: second >> 4 & ID_MASK };
+      return {
+        kind: "received",
+        seq: first >>> 24 | (second & 15) << 8,
+        slots: first & 0xffffff,
+        id: second >> 4 & ID_MASK,
+      };
     case LACKING:
       return { kind: "lacking", id: first };
     case AHEAD:

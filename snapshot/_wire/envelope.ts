@@ -1,5 +1,6 @@
 // The bytes before a packet's coded body. They tell its kind, and prove that it is whole and belongs where it arrives.
 import { crc32, int32At } from "@tickpack/bitstream/crc32";
+import { mix } from "../_model/mix.ts";
 import type { Origin } from "../_model/origin.ts";
 
 /** A first byte below this is a kind of packet. Any other starts the check of a delta. 1 is format 1. */
@@ -93,11 +94,6 @@ export function unsealLossy(packet: Uint8Array, hash: number): number {
 /** The id of the baseline that follows when a packet with this hash is committed. The first is the generation. */
 export function nextBaselineId(id: number, hash: number): number {
   return (mix(mix(id, hash), 1) >>> 0) % LOSSY_CHECKS;
-}
-
-export function mix(hash: number, value: number): number {
-  const product = Math.imul(hash ^ value, 0x9e3779b1);
-  return product ^ product >>> 15;
 }
 
 export function setInt32(bytes: Uint8Array, at: number, value: number): void {

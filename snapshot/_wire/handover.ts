@@ -12,7 +12,13 @@ const CHAIN = AFTER_KIND, DELTA_LENGTH = CHAIN + 4, BODY = DELTA_LENGTH + 4;
 const TOTAL = 0, OWNER = 1, USED = 2, COUNT = 3, PENDING = COUNT + 11, CONTEXTS = PENDING + 11;
 
 /** The packet that brings a receiver whose chain is `from` into a stream, with that stream's next delta. */
-export function writeHandover(encoder: Encoder, statistics: Statistics, from: number, chain: number, delta: Uint8Array) {
+export function writeHandover(
+  encoder: Encoder,
+  statistics: Statistics,
+  from: number,
+  chain: number,
+  delta: Uint8Array,
+) {
   const { owners, priors } = statistics;
   encoder.start(newStatistics(priors), BODY, Infinity);
   encoder.learnInside();
@@ -64,7 +70,12 @@ export function readHandover(decoder: Decoder, priors: Priors, packet: Uint8Arra
 
 /** Statistics for the handover's own contexts, which all start with the last of the priors. */
 function newStatistics({ counts, columnSize }: Priors): Statistics {
-  return new Statistics({ counts: counts.slice(-1), index: new Uint16Array(CONTEXTS), firstColumn: CONTEXTS, columnSize });
+  return new Statistics({
+    counts: counts.slice(-1),
+    index: new Uint16Array(CONTEXTS),
+    firstColumn: CONTEXTS,
+    columnSize,
+  });
 }
 
 function widthOf(count: number): number {

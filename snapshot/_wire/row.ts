@@ -25,7 +25,10 @@ const BY_LAST_CHANGE = /* @__PURE__ */ Uint8Array.from(
 );
 const SLOWED_DOWN = 21, SPED_UP = 42;
 /** By the symbol of the lane before. */
-const BY_NEIGHBOUR = /* @__PURE__ */ Uint8Array.from({ length: 31 }, (_, symbol) => symbol === 0 ? 0 : symbol < 4 ? 1 : 2);
+const BY_NEIGHBOUR = /* @__PURE__ */ Uint8Array.from(
+  { length: 31 },
+  (_, symbol) => symbol === 0 ? 0 : symbol < 4 ? 1 : 2,
+);
 const AT_ZERO = 0, AT_REST = 3;
 
 /**
@@ -112,11 +115,6 @@ export function readRow(
     codes[lane] = code;
   }
   return codes;
-}
-
-/** How many raw bits follow a lane's symbol, or undefined if a whole integer does. */
-export function rawBitsAfter(symbol: number): number | undefined {
-  return symbol >= FAR_CHANGE ? undefined : symbol === ZERO ? 0 : Math.max((symbol - FIRST_MISS >> 1) - 1, 0);
 }
 
 /** The difference of two codes in 32 bits. An angle, whose trait is its number of codes, takes the shorter way. */

@@ -1,14 +1,14 @@
+import { fromUtf8, toUtf8 } from "@tickpack/bitstream/utf8";
 import type { TypedArrayShape } from "@tickpack/delta/shape";
 import { type Decoder, refuse } from "../_entropy/decoder.ts";
 import { COLUMN, FIELD } from "../_model/contexts.ts";
 import { type Children, History } from "../_model/history.ts";
 import { mapKeyOf } from "../_model/keys.ts";
 import { CHUNK, type Field, type Layout } from "../_model/layout.ts";
-import { type Codes, Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "../_model/value.ts";
+import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "../_model/value.ts";
 import { Edit, PartCoding } from "./grammar.ts";
 import { readRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
-import { fromUtf8, toUtf8 } from "./utf8.ts";
 
 type Histories = (History | undefined)[];
 
@@ -36,8 +36,8 @@ export class ValueReader {
   update(history: History, heldUntil: number): Value {
     const old = history.value!, { layout } = old, offset = history.contextAfter(heldUntil);
     const codes = offset === COLUMN.MOVING
-      ? this.row(layout, old.codes, offset, history, history.paceAt(this.#seq))
-      : this.row(layout, old.codes, offset, undefined, 0);
+      ? readRow(this.decoder, layout, old.codes, offset, history, history.paceAt(this.#seq))
+      : readRow(this.decoder, layout, old.codes, offset, undefined, 0);
     this.children = history.children;
     const parts = layout.codedFields.length ? this.#updateParts(history, heldUntil) : old.parts;
     this.decoder.checkpoint();
@@ -48,25 +48,16 @@ export class ValueReader {
   create(layout: Layout, template: Value | undefined, key?: MapKey): Value {
     const { decoder } = this, offset = template ? COLUMN.NEW_LIKE_TEMPLATE : COLUMN.NEW;
     decoder.weight += layout.weight;
-    const codes = this.row(layout, template?.codes ?? layout.zeros, offset, undefined, 0);
+    const codes = readRow(this.decoder, layout, template?.codes ?? layout.zeros, offset, undefined, 0);
     const parts: Part[] = layout.fields.length ? layout.fields.map(() => undefined) : NO_PARTS;
     const depth = this.#enter(layout);
     for (const field of layout.codedFields) {
-      const coding = this.coding(field, FIELD.NEW);
+      const coding = decoder.count(field.context + FIELD.NEW);
       parts[field.index] = this.#createPart(field, coding, template?.parts[field.index]);
     }
     this.#depth = depth;
     decoder.checkpoint();
     return new Value(layout, codes, parts, sizeOf(layout, parts), 0, key);
-  }
-
-  /** A report overrides this method and the next, to learn what each lane and field costs. */
-  protected row(layout: Layout, last: Codes, offset: number, history: History | undefined, pace: number): Codes {
-    return readRow(this.decoder, layout, last, offset, history, pace);
-  }
-
-  protected coding(field: Field, offset: number): number {
-    return this.decoder.count(field.context + offset);
   }
 
   /** Returns the depth to go back to. */
@@ -80,7 +71,7 @@ export class ValueReader {
     const { layout, parts: olds } = history.value!, depth = this.#enter(layout);
     let parts = olds, { children } = history;
     for (const field of layout.codedFields) {
-      const { index } = field, coding = this.coding(field, FIELD.CHANGE);
+      const { index } = field, coding = this.decoder.count(field.context + FIELD.CHANGE);
       if (coding === PartCoding.SAME) continue;
       if (parts === olds) {
         parts = olds.slice();
@@ -103,7 +94,10 @@ export class ValueReader {
       return (this.#partHistory = this.#updateChild(history as History ?? new History(old), heldUntil)).value;
     }
     this.#partHistory = undefined;
-    return this.#checked(field, typeof old === "string" ? fromUtf8(this.#editBytes(field, toUtf8(old))) : this.#editBytes(field, old!));
+    return this.#checked(
+      field,
+      typeof old === "string" ? fromUtf8(this.#editBytes(field, toUtf8(old))) : this.#editBytes(field, old!),
+    );
   }
 
   #updateChild(history: History, heldUntil: number): History {
@@ -182,7 +176,11 @@ export class ValueReader {
         cursor += decoder.integer(context + FIELD.OFFSET);
         if (lastEdit === Edit.JUMP || cursor < 0 || cursor >= olds.length) refuse();
       } else if (edit !== Edit.END) {
-        const count = edit === Edit.UPDATE ? 1 : edit === Edit.KEEP ? decoder.count(context + FIELD.RUN) + 1 : olds.length - cursor;
+        const count = edit === Edit.UPDATE
+          ? 1
+          : edit === Edit.KEEP
+          ? decoder.count(context + FIELD.RUN) + 1
+          : olds.length - cursor;
         if (edit > Edit.KEEP_REST || cursor + count > olds.length) refuse();
         for (const end = cursor + count; cursor < end; cursor++) {
           if (used && used.size === used.add(olds[cursor]).size) refuse();
@@ -194,14 +192,24 @@ export class ValueReader {
       }
     } while (edit !== Edit.END && edit !== Edit.KEEP_REST);
 
-    const collection = collectionOf(field, items, growth === undefined ? items.length : old.length + growth, hasInserts);
+    const collection = collectionOf(
+      field,
+      items,
+      growth === undefined ? items.length : old.length + growth,
+      hasInserts,
+    );
     if (hasInserts) collection.newestBaselineId = olds.reduce((newest, { id }) => Math.max(newest, id), 0);
     this.#partHistory = histories;
     return collection;
   }
 }
 
-function collectionOf({ kind, shape, maxLength }: Field, items: Value[], length: number, hasInserts: boolean): Collection {
+function collectionOf(
+  { kind, shape, maxLength }: Field,
+  items: Value[],
+  length: number,
+  hasInserts: boolean,
+): Collection {
   if (length > maxLength) refuse("limit");
   if (kind === "map" && hasInserts && new Set(items.map(({ key }) => key!.name)).size < items.length) refuse();
   if (kind === "typedArray") {

@@ -1,3 +1,4 @@
+import { toUtf8 } from "@tickpack/bitstream/utf8";
 import { editsBetween } from "@tickpack/delta/shape";
 import { type Encoder, OVERFLOW } from "../_entropy/encoder.ts";
 import { COLUMN, FIELD } from "../_model/contexts.ts";
@@ -7,7 +8,6 @@ import type { Collection, Part, Value } from "../_model/value.ts";
 import { Edit, PartCoding } from "./grammar.ts";
 import { writeRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
-import { toUtf8 } from "./utf8.ts";
 
 /** A shorter string is not worth editing. */
 const EDITABLE_LENGTH = 12;
@@ -41,8 +41,9 @@ export class ValueWriter {
   update(value: Value, history: History, heldUntil: number): Children | undefined {
     const { encoder } = this, { layout, codes, parts } = value, old = history.value!;
     const offset = history.contextAfter(heldUntil);
-    if (offset === COLUMN.MOVING) writeRow(encoder, layout, codes, old.codes, offset, history, history.paceAt(this.#seq));
-    else writeRow(encoder, layout, codes, old.codes, offset, undefined, 0);
+    if (offset === COLUMN.MOVING) {
+      writeRow(encoder, layout, codes, old.codes, offset, history, history.paceAt(this.#seq));
+    } else writeRow(encoder, layout, codes, old.codes, offset, undefined, 0);
 
     let { children } = history;
     const fields = layout.codedFields;

@@ -1,0 +1,113 @@
+import type { Entities } from "../_model/origin.ts";
+import type { Schema } from "../_model/schema.ts";
+import type { Value } from "../_model/value.ts";
+import { Members, Node } from "./node.ts";
+import type { Observer } from "./observer.ts";
+import type { Outbox } from "./outbox.ts";
+import type { Painter } from "./painter.ts";
+
+/** A world as the game's own objects. It is told which value each entity has, and keeps their objects in place. */
+export class Display {
+  readonly tables: Members[];
+  readonly observers: Observer[] = [];
+  /** The entities for which the game's own code has thrown, with the values that they should show. */
+  readonly #failed = new Map<Node, Value>();
+  #touched: Members[] = [];
+  #hasRootFailed = false;
+
+  /** Errors in the game's own code go to the outbox. */
+  constructor(public schema: Schema, readonly painter: Painter, readonly outbox: Outbox) {
+    this.tables = painter.tables = schema.tables.map((table) => new Members(table.map, undefined, table));
+    painter.observers = this.observers;
+  }
+
+  get state(): unknown {
+    return this.tables[0].container;
+  }
+
+  /** Shows a whole world, in a display that is empty. */
+  start(entities: Entities): this {
+    for (let index = entities.length; index--;) {
+      for (const [key, value] of entities[index]) this.set(this.tables[index], key, value, undefined);
+    }
+    this.finish();
+    return this;
+  }
+
+  /** Gives an entity a value, and returns its node. Passing that the next time saves looking it up. */
+  set(members: Members, key: unknown, value: Value, node: Node | undefined): Node {
+    if (!members.isTouched) this.#touch(members);
+    if (node === undefined) members.byKey.set(key, node = members.byKey.get(key) ?? new Node(members, key));
+    this.#paint(node, value);
+    const { observers } = this;
+    for (let i = 0; i < observers.length; i++) observers[i].entity?.(members.table!, key, value);
+    return node;
+  }
+
+  delete(members: Members, key: unknown): void {
+    const node = members.byKey.get(key);
+    if (!node) return;
+    if (!members.isTouched) this.#touch(members);
+    members.byKey.delete(key);
+    this.#failed.delete(node);
+    this.painter.drop(node);
+    try {
+      if (members.sink) members.sink.remove(node);
+      else members.delete(node);
+    } catch (error) {
+      this.outbox.addError(error);
+    }
+    for (const observer of this.observers) observer.entity?.(members.table!, key, undefined);
+  }
+
+  /** Tries again the entities that have failed. Call it before a round of changes. */
+  retry(): void {
+    if (!this.#failed.size) return;
+    for (const [node, value] of this.#failed) {
+      if (!node.members!.isTouched) this.#touch(node.members!);
+      this.#paint(node, value);
+    }
+  }
+
+  /** Ends a round of changes, and puts each table in its place in the world. */
+  finish(): void {
+    const touched = this.#touched, { tables } = this;
+    if (!touched.length && !this.#hasRootFailed) return;
+    while (touched.length) touched.pop()!.isTouched = false;
+    try {
+      // A box comes before the tables inside it.
+      for (let index = tables.length; index--;) {
+        const box = tables[index], node = box.table!.holdsTables ? box.byKey.get(undefined) : undefined;
+        if (!node?.value) continue;
+        this.painter.relink(node);
+        box.container = node.object;
+      }
+      this.#hasRootFailed = false;
+    } catch (error) {
+      if (!this.#hasRootFailed) this.outbox.addError(error);
+      this.#hasRootFailed = true;
+    }
+  }
+
+  #touch(members: Members): void {
+    let unshown = 0;
+    if (this.#failed.size) {
+      for (const node of this.#failed.keys()) if (node.members === members && !node.value) unshown++;
+    }
+    members.isTouched = true;
+    this.#touched.push(members);
+    members.repair(unshown);
+  }
+
+  #paint(node: Node, value: Value): void {
+    const before = node.object, members = node.members!, failed = this.#failed;
+    try {
+      this.painter.paintMember(node, value);
+      if (!members.sink) members.put(node, before);
+      if (failed.size) failed.delete(node);
+    } catch (error) {
+      if (!failed.has(node)) this.outbox.addError(error);
+      failed.set(node, value);
+    }
+  }
+}

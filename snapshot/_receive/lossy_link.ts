@@ -1,0 +1,97 @@
+import type { Packet } from "../_model/packet.ts";
+import type { Ack } from "../_wire/ack.ts";
+import { GENERATIONS, hashOfLossy, LOSSY_CHECK, nextBaselineId, unsealLossy, WINDOW } from "../_wire/envelope.ts";
+import type { Refusal } from "../refusal.ts";
+import type { PacketReader } from "./packet_reader.ts";
+import type { Replica } from "./replica.ts";
+import type { Slot } from "./slot.ts";
+
+/** How many past baselines are remembered, only to tell a late packet from a damaged one. */
+const RETIRED = 2048;
+
+/** The receiving end of a link that loses packets. It keeps each packet until the sender builds on it. */
+export class LossyLink {
+  /** The number of the last packet applied. */
+  seq = 0;
+  #baselineId: number;
+  /** The packets kept, oldest first, and the id of the baseline that ends with each. */
+  readonly #kept: Packet<Slot>[] = [];
+  readonly #keptIds: number[] = [];
+  #usedSlots = 0;
+  readonly #retired: number[];
+  #retiredCount = 0;
+  /** What the next ack must say in place of what has arrived, until a packet applies. */
+  #complaint: Ack | undefined;
+  #lackedId = -1;
+
+  constructor(
+    readonly replica: Replica,
+    readonly reader: PacketReader,
+    readonly generation: number,
+    before?: LossyLink,
+  ) {
+    this.#baselineId = generation;
+    this.#retired = before ? [...before.#retired, before.#baselineId, ...before.#keptIds].slice(-RETIRED) : [];
+    this.#retiredCount = this.#retired.length;
+  }
+
+  get ack(): Ack {
+    const id = this.#keptIds.length ? this.#keptIds[this.#keptIds.length - 1] : this.#baselineId;
+    return this.#complaint ?? { kind: "received", seq: this.seq, slots: this.#usedSlots, id };
+  }
+
+  /** Why a key packet is too old, if it is. A sender that has restarted learns from the ack how far to skip. */
+  refuseKey(generation: number, seq: number): Refusal | undefined {
+    const lead = (generation - this.generation + GENERATIONS) % GENERATIONS;
+    if (lead ? lead <= GENERATIONS / 2 : seq > this.seq) return undefined;
+    if (!lead && seq === this.seq) return "duplicate";
+    this.#complaint = { kind: "ahead", generation: this.generation, seq: this.seq };
+    return "stale";
+  }
+
+  /** Whether a delta names a known baseline, but for its first byte. */
+  fitsButForFirstByte(bytes: Uint8Array): boolean {
+    const id = unsealLossy(bytes, hashOfLossy(bytes, bytes.length));
+    return [this.#baselineId, ...this.#keptIds].some((known) => (known ^ id) << 16 === 0);
+  }
+
+  readDelta(bytes: Uint8Array): Packet<Slot> | Refusal {
+    const { replica, reader } = this, hash = hashOfLossy(bytes, bytes.length), id = unsealLossy(bytes, hash);
+    const news = this.#keptIds.indexOf(id) + 1;
+    if (!news && (id !== this.#baselineId || replica.baseline.seq === 0)) return this.#lack(id);
+    for (let i = 0; i < news; i++) this.#commitOldest();
+    const packet = reader.header(bytes, LOSSY_CHECK, replica.baseline, true);
+    if (packet.seq <= this.seq) return packet.seq === this.seq ? "duplicate" : "stale";
+    reader.body(replica);
+    return this.keep(packet, hash);
+  }
+
+  /** Notes a packet that is about to be shown. */
+  keep(packet: Packet<Slot>, hash: number): Packet<Slot> {
+    const slot = 1 << packet.seq % WINDOW, ids = this.#keptIds;
+    this.seq = packet.seq;
+    this.#complaint = undefined;
+    this.#lackedId = -1;
+    packet.isKept &&= !(this.#usedSlots & slot);
+    if (!packet.isKept) return packet;
+    this.#usedSlots |= slot;
+    ids.push(nextBaselineId(ids.length ? ids[ids.length - 1] : this.#baselineId, hash));
+    this.#kept.push(packet);
+    return packet;
+  }
+
+  /** Damage gives another id each time, so one that comes twice is that of a baseline which the sender has. */
+  #lack(id: number): Refusal {
+    if (id === this.#lackedId) this.#complaint = { kind: "lacking", id };
+    this.#lackedId = id;
+    return this.#retired.includes(id) ? "stale" : "baseline";
+  }
+
+  #commitOldest(): void {
+    const packet = this.#kept.shift()!;
+    this.replica.commit(packet);
+    this.#usedSlots &= ~(1 << packet.seq % WINDOW);
+    this.#retired[this.#retiredCount++ % RETIRED] = this.#baselineId;
+    this.#baselineId = this.#keptIds.shift()!;
+  }
+}

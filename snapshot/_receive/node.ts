@@ -1,0 +1,101 @@
+import { type MapShape, setKey } from "@tickpack/delta/shape";
+import type { Field, TableLayout } from "../_model/layout.ts";
+import type { Value } from "../_model/value.ts";
+
+/** One of the game's objects, and the value that it shows. */
+export class Node {
+  declare object: unknown;
+  /** Undefined until it has been shown. */
+  declare value: Value | undefined;
+  /** By the index of each field: what the object holds there, and the nodes behind that. */
+  declare parts: unknown[];
+  declare children: (Node | Members | undefined)[];
+  /** The collection that it is a member of. An option of a choice has none. */
+  declare readonly members: Members | undefined;
+  /** Its key in a map or set, as the game sees it. */
+  declare readonly key: unknown;
+
+  constructor(members: Members | undefined, key: unknown) {
+    this.object = this.value = undefined;
+    this.parts = this.children = NONE;
+    this.members = members;
+    this.key = key;
+  }
+}
+
+const NONE: never[] = [];
+
+/** Takes the entities of a table in place of the game's map. */
+export interface Sink {
+  /** The node has its parts, and is about to show this value. */
+  write(node: Node, value: Value): void;
+  remove(node: Node): void;
+}
+
+/** The members of one of the game's collections, or the one entity of a box. */
+export class Members {
+  /** The game's map, set, record or array. */
+  container: unknown;
+  /** A map's members by the name of their key. */
+  readonly byKey: Map<unknown, Node> = new Map();
+  /** A list's members. */
+  list: Node[] = NONE;
+  sink: Sink | undefined = undefined;
+  /** Whether the packet being shown has touched the table. */
+  isTouched = false;
+  readonly #kind: MapShape["container"] | "list" | "box";
+
+  /** `owner` is the entity that holds the collection. A table and all in a box belong to the world, and have none. */
+  constructor(public field: Field | undefined, readonly owner: Node | undefined, public table?: TableLayout) {
+    this.#kind = !field ? "box" : field.shape.kind === "map" ? field.shape.container : "list";
+    this.container = this.#newContainer();
+  }
+
+  /** Puts a member in the container, unless it is there with the object that it had `before`. */
+  put({ key, object }: Node, before: unknown): void {
+    if (this.#kind === "map") {
+      if (object !== before || object === undefined) (this.container as Map<unknown, unknown>).set(key, object);
+    } else if (this.#kind === "record") setKey(this.container as object, key as string, object);
+    else if (this.#kind === "set") (this.container as Set<unknown>).add(key);
+    else this.container = object;
+  }
+
+  delete({ key }: Node): void {
+    if (this.#kind === "record") delete (this.container as Record<string, unknown>)[key as string];
+    else (this.container as Set<unknown>).delete(key);
+  }
+
+  /** Makes the container of a list hold the objects of its members. */
+  fillList(): void {
+    const array = this.container as unknown[], { list } = this;
+    for (let i = 0; i < list.length; i++) {
+      if (i >= array.length || array[i] !== list[i].object) array[i] = list[i].object;
+    }
+    if (array.length !== list.length) array.length = list.length;
+  }
+
+  /** Undoes what the game has done to the container: a locked one is replaced, and one of the wrong size refilled. */
+  repair(unshown: number): void {
+    const kind = this.#kind;
+    if (kind === "box" || this.sink) return;
+    if (kind === "list" || kind === "record") {
+      if (Object.isExtensible(this.container)) return;
+      this.container = this.#newContainer();
+    } else if ((this.container as Set<unknown>).size === this.byKey.size - unshown) return;
+    else (this.container as Set<unknown>).clear();
+    for (const node of this.byKey.values()) if (node.value) this.put(node, undefined);
+  }
+
+  #newContainer(): unknown {
+    const kind = this.#kind;
+    return kind === "map"
+      ? new Map()
+      : kind === "set"
+      ? new Set()
+      : kind === "record"
+      ? {}
+      : kind === "list"
+      ? []
+      : undefined;
+  }
+}

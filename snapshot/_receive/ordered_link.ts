@@ -1,0 +1,70 @@
+import type { Packet } from "../_model/packet.ts";
+import { chainOf, ORDERED_CHECK, orderedCheckOf, unsealKind } from "../_wire/envelope.ts";
+import { readHandover } from "../_wire/handover.ts";
+import type { Refusal } from "../refusal.ts";
+import type { PacketReader } from "./packet_reader.ts";
+import type { Replica } from "./replica.ts";
+import type { Slot } from "./slot.ts";
+
+/** Each packet after a gap has a small chance to pass its check. So after this many in a row, none is tried. */
+const MAX_FAILURES = 512;
+
+/** The receiving end of a link that delivers every packet in order. */
+export class OrderedLink {
+  /** The hash of all packets so far, and what that was before the last. */
+  #chain: number;
+  #chainBefore = 0;
+  #failures = 0;
+
+  /** Starts with the hash of its key packet. */
+  constructor(readonly replica: Replica, readonly reader: PacketReader, hash: number) {
+    this.#chain = hash;
+  }
+
+  isLastPacket(hash: number): boolean {
+    return hash === this.#chain;
+  }
+
+  /** Whether a delta is the next, but for its first byte. */
+  fitsButForFirstByte(bytes: Uint8Array): boolean {
+    return orderedCheckOf(chainOf(bytes, bytes.length, this.#chain)) >> 8 === bytes[1];
+  }
+
+  readDelta(bytes: Uint8Array): Packet<Slot> | Refusal {
+    const hash = chainOf(bytes, bytes.length, this.#chain);
+    if (orderedCheckOf(hash) !== (bytes[0] | bytes[1] << 8) || this.#failures >= MAX_FAILURES) {
+      return this.#fail(chainOf(bytes, bytes.length, this.#chainBefore) === this.#chain);
+    }
+    const packet = this.reader.header(bytes, ORDERED_CHECK, this.replica.baseline, false);
+    this.reader.body(this.replica);
+    this.#chainBefore = this.#chain;
+    this.#chain = hash;
+    this.#failures = 0;
+    return packet;
+  }
+
+  /** Takes the statistics and the chain of another stream, and reads the delta that comes with them. */
+  readHandover(bytes: Uint8Array): Packet<Slot> | Refusal {
+    const { baseline } = this.replica, { statistics } = baseline, chain = this.#chain;
+    if (unsealKind(bytes, chain) === undefined) return this.#fail(unsealKind(bytes, this.#chainBefore) !== undefined);
+    const handover = readHandover(this.reader.decoder, statistics.priors, bytes);
+    let packet: Packet<Slot> | Refusal = "malformed";
+    try {
+      baseline.statistics = handover.statistics;
+      this.#chain = handover.chain;
+      return packet = this.readDelta(handover.delta);
+    } finally {
+      if (typeof packet !== "string") this.#chainBefore = chain;
+      else {
+        baseline.statistics = statistics;
+        this.#chain = chain;
+      }
+    }
+  }
+
+  #fail(isDuplicate: boolean): Refusal {
+    if (isDuplicate) return "duplicate";
+    this.#failures++;
+    return "gap";
+  }
+}

@@ -1,0 +1,202 @@
+import { Decoder, refuse } from "../_entropy/decoder.ts";
+import type { Baseline } from "../_model/baseline.ts";
+import { PACKET, TABLE } from "../_model/contexts.ts";
+import { type Children, History } from "../_model/history.ts";
+import { mapKeyOf, sizeOfEntity } from "../_model/keys.ts";
+import { breaksSizeLimit } from "../_model/limits.ts";
+import { NO_SPAWN, Packet } from "../_model/packet.ts";
+import type { Value } from "../_model/value.ts";
+import { Action, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
+import { ValueReader } from "../_wire/value_reader.ts";
+import type { Replica } from "./replica.ts";
+import type { Slot, SlotTable } from "./slot.ts";
+
+/** Entities of different ticks stand side by side after partial packets, and may together be larger than any world. */
+const PARTIAL_SLACK = 2;
+
+/** Reads the body of one packet at a time, against a replica's baseline. It shows nothing, and commits nothing. */
+export class PacketReader {
+  readonly #values: ValueReader;
+  #packet!: Packet<Slot>;
+  #replica!: Replica;
+  /** What the next operation is coded against. */
+  #rank = -1;
+  #template: SpawnTemplate | undefined;
+  #hasTransfer = false;
+  /** The slots that the packet names by key, some of them new. */
+  #keyed: Slot[] = [];
+
+  constructor(readonly decoder: Decoder) {
+    this.#values = new ValueReader(decoder);
+  }
+
+  /** Reads the header that follows `at` bytes of envelope. */
+  header(bytes: Uint8Array, at: number, baseline: Baseline, isLossy: boolean): Packet<Slot> {
+    const { decoder } = this, packet = this.#packet = new Packet<Slot>();
+    decoder.start(baseline.statistics, bytes, at);
+    const flags = decoder.symbol(PACKET.FLAGS), packets = isLossy ? decoder.count(PACKET.SEQ) + 1 : 1;
+    packet.isKey = baseline.seq === 0;
+    packet.isComplete = !(flags & PARTIAL);
+    packet.isKept = !(flags & UNKEPT);
+    packet.sweeps = !!(flags & SWEEPS);
+    packet.seq = baseline.seq + packets;
+    packet.tick = baseline.tick + packets * baseline.tickPace + decoder.integer(PACKET.TICK);
+    const distance = isLossy && !packet.isComplete ? decoder.count(PACKET.SPAWNS_AFTER) : 0;
+    packet.spawnsAfter = distance && packet.seq - distance;
+    if (flags >= SWEEPS * 2 || packets > 2 ** 32 || !packet.isKept && !isLossy) refuse();
+    if (packet.tick < Math.max(baseline.tick, 0) || packet.tick > Number.MAX_SAFE_INTEGER) refuse();
+    return packet;
+  }
+
+  /** Reads what ends the header of a key packet: for each table, whether the link starts without its origin. */
+  startsEmpty({ origin: { schema, entities } }: Replica): boolean[] {
+    return schema.tables.map(({ map, index }) => !!map && entities[index].size > 0 && this.decoder.bits(1) === 1);
+  }
+
+  body(replica: Replica): void {
+    const { decoder } = this,
+      packet = this.#packet,
+      { baseline: { tables }, origin: { schema } } = this.#replica = replica;
+    const slack = packet.isComplete ? 1 : PARTIAL_SLACK;
+    replica.reading++;
+    this.#hasTransfer = false;
+    this.#values.start(packet.seq, schema.maxSize * slack);
+    if (packet.isComplete) decoder.learnInside();
+    try {
+      for (let i = 0; i < tables.length; i++) {
+        tables[i].addedCount = tables[i].addedSize = 0;
+        if (packet.isComplete) this.#actions(tables[i]);
+      }
+      this.#operations(tables);
+      decoder.finish();
+      if (packet.movesRanks && tables.some(isTooLong) || breaksSizeLimit(schema, tables, sizeAfter, slack)) {
+        refuse("limit");
+      }
+    } catch (error) {
+      for (const slot of this.#keyed) slot.table.release(slot);
+      throw error;
+    } finally {
+      if (this.#keyed.length) this.#keyed = [];
+    }
+    if (packet.isKept) packet.samples = decoder.samples();
+  }
+
+  #actions({ active, layout }: SlotTable): void {
+    const values = this.#values, { seq, completeSeq } = this.#replica.baseline;
+    for (let i = 0; i < active.length; i++) {
+      const slot = active[i], action = this.decoder.symbol(layout.context + TABLE.ACTION + seq - slot.seq);
+      if (action === Action.UPDATE) this.#add(slot, values.update(slot, completeSeq), values.children, NO_SPAWN);
+      else if (action === Action.REMOVE) this.#add(slot, undefined, undefined, NO_SPAWN);
+      else if (action !== Action.REST) refuse();
+    }
+  }
+
+  #operations(tables: SlotTable[]): void {
+    const { decoder } = this;
+    let table = this.#turnTo(tables[0]), last: number = Operation.END;
+    for (;;) {
+      const operation = decoder.symbol(table.layout.context + TABLE.OPERATION + last);
+      if (last === Operation.TRANSFERRED) this.#transferred(table, operation);
+      else if (operation === Operation.END) return;
+      else if (operation === Operation.TABLE && last !== Operation.TABLE) {
+        table = this.#turnTo(tables[decoder.count(PACKET.TABLE)] ?? refuse());
+      } else if (operation === Operation.FRAGMENT) this.#fragment();
+      else if (operation !== Operation.TRANSFERRED) this.#change(table, operation);
+      last = operation;
+    }
+  }
+
+  #turnTo(table: SlotTable): SlotTable {
+    this.#rank = -1;
+    this.#template = undefined;
+    return table;
+  }
+
+  #change(table: SlotTable, operation: number): void {
+    const values = this.#values;
+    if (operation === Operation.UPDATE) {
+      const slot = this.#named(table);
+      return this.#add(slot, values.update(slot, this.#replica.baseline.completeSeq), values.children, NO_SPAWN);
+    }
+    if (operation === Operation.REMOVE) return this.#add(this.#named(table), undefined, undefined, NO_SPAWN);
+    if (!table.layout.map) refuse();
+    const template = this.#template ??= firstTemplateOf(table);
+    if (operation === Operation.SPAWN) this.#template = this.#spawn(values, table, template);
+    else if (operation !== Operation.REMOVE_KEY) refuse();
+    else {this.#add(
+        this.#slotOf(table, values.create(table.layout.map.keyLayout!, template.key)),
+        undefined,
+        undefined,
+        NO_SPAWN,
+      );}
+  }
+
+  /** A packet applies one transfer at most. */
+  #transferred(table: SlotTable, operation: number): void {
+    const { fragments, origin: { schema } } = this.#replica, decoder = new Decoder(), values = new ValueReader(decoder);
+    if (this.#hasTransfer) refuse();
+    this.#hasTransfer = true;
+    decoder.start(schema.statistics, fragments.join(), 0);
+    decoder.learnInside();
+    values.start(0, schema.maxSize);
+    if (operation === Operation.SPAWN && table.layout.map) {
+      this.#spawn(values, table, { key: undefined, value: undefined });
+    } else if (operation !== Operation.UPDATE) refuse();
+    else {
+      const slot = this.#named(table);
+      this.#add(slot, values.update(new History(slot.value), 0), undefined, NO_SPAWN);
+    }
+    decoder.finish();
+  }
+
+  #fragment(): void {
+    const { decoder } = this, [id, length, offset] = [0, 1, 2].map(() => decoder.count(PACKET.FRAGMENT));
+    const bytes = decoder.blob(PACKET.FRAGMENT);
+    if (this.#packet.fragment || !bytes.length || offset + bytes.length > length) refuse();
+    this.#packet.fragment = { id, length, offset, bytes };
+  }
+
+  #named({ entries, layout }: SlotTable): Slot {
+    const skipped = this.decoder.count(layout.context + TABLE.RANK);
+    if (skipped >= entries.length) refuse();
+    return entries[this.#rank = (this.#rank + 1 + skipped) % entries.length];
+  }
+
+  /** Returns the template for the next spawn. */
+  #spawn(values: ValueReader, table: SlotTable, template: SpawnTemplate): SpawnTemplate {
+    const { context, map, layout, index } = table.layout, life = this.decoder.count(context + TABLE.LIFE);
+    const key = values.create(map!.keyLayout!, template.key), slot = this.#slotOf(table, key);
+    const original = this.#replica.origin.entities[index].get(slot.key);
+    const value = original ? values.update(new History(original), 0) : values.create(layout, template.value);
+    this.#add(slot, value, undefined, life);
+    return { key, value };
+  }
+
+  #slotOf(table: SlotTable, key: Value): Slot {
+    const slot = table.slotOf(mapKeyOf(table.layout.map!, key).name);
+    this.#keyed.push(slot);
+    return slot;
+  }
+
+  /** A packet tells of an entity once at most, and never removes a box. */
+  #add(slot: Slot, value: Value | undefined, children: Children | undefined, life: number): void {
+    const { table, value: old } = slot, { reading } = this.#replica;
+    if (slot.readAt === reading || value === undefined && !table.layout.map) refuse();
+    slot.readAt = reading;
+    if (value !== undefined && old !== undefined) table.addedSize += value.size - old.size;
+    else {
+      table.addedSize += sizeOfEntity(slot.key, value) - sizeOfEntity(slot.key, old);
+      table.addedCount += (value ? 1 : 0) - (old ? 1 : 0);
+    }
+    this.#packet.add(slot, value, children, life);
+  }
+}
+
+function isTooLong({ layout: { map }, entries, addedCount }: SlotTable): boolean {
+  return !!map && entries.length + addedCount > map.maxLength;
+}
+
+function sizeAfter({ size, addedSize }: SlotTable): number {
+  return size + addedSize;
+}

@@ -1,0 +1,194 @@
+import { type BytesShape, getKey } from "@tickpack/delta/shape";
+import { dequantizeChunks } from "../_model/chunks.ts";
+import { compareNumbers, compareParts } from "../_model/compare.ts";
+import type { Field, Layout } from "../_model/layout.ts";
+import { isSameArray } from "../_model/quantizer.ts";
+import type { Collection, Part, Value } from "../_model/value.ts";
+import { identify } from "./identify.ts";
+import { Members, Node } from "./node.ts";
+import type { Observer } from "./observer.ts";
+
+const NO_OBSERVERS: Observer[] = [];
+
+/**
+ * Makes the game's objects show values, in place. If the game's own code throws, the nodes on the way keep their old
+ * values, so trying again picks up where that left off.
+ */
+export class Painter {
+  /** Those who hear of what is painted now. While a new node is built, nobody does. */
+  observers: Observer[] = NO_OBSERVERS;
+
+  /** `tables` has the members that each table field shows. */
+  constructor(public tables: Members[], public lastId: number) {}
+
+  /** Shows a member of a collection, and tells the observers. Returns whether they heard of anything. */
+  paintMember(node: Node, value: Value): boolean {
+    const isNew = node.value === undefined, owner = node.members!.field ? node : undefined;
+    if (!this.observers.length) return this.#paint(node, value, owner);
+    const isChanged = this.#paintOrAdd(node, value, owner);
+    if (isChanged && !isNew) { for (const observer of this.observers) observer.changed?.(node); }
+    return isChanged;
+  }
+
+  drop(node: Node): void {
+    if (node.value) { for (const observer of this.observers) observer.removed?.(node); }
+  }
+
+  /** Writes a value's numbers and the node's parts to its object, or to a new one. */
+  fill(node: Node, value: Value): void {
+    try {
+      node.object = this.dequantize(value, node.parts, node.object);
+    } catch (error) {
+      if (!isLocked(node.object, value.layout)) throw error;
+      node.object = this.dequantize(value, node.parts, undefined);
+    }
+  }
+
+  /** Brings the fields that stand for tables up to date, in a node and in the options that it has chosen. */
+  relink(node: Node): void {
+    const value = node.value!;
+    for (const { kind, index, tables } of value.layout.fields) {
+      if (kind === "table") node.parts[index] = this.tables[tables[0].index].container;
+      else if (tables.length) {
+        const option = node.children[index] as Node;
+        this.relink(option);
+        node.parts[index] = option.object;
+      }
+    }
+    this.fill(node, value);
+  }
+
+  protected dequantize({ layout, codes }: Value, parts: unknown[], into: unknown): unknown {
+    return layout.row.dequantize(codes, parts, into);
+  }
+
+  #paintOrAdd(node: Node, value: Value, owner: Node | undefined): boolean {
+    if (node.value !== undefined) return this.#paint(node, value, owner);
+    const { observers } = this;
+    this.observers = NO_OBSERVERS;
+    try {
+      this.#paint(node, value, owner);
+    } finally {
+      this.observers = observers;
+    }
+    for (const observer of observers) observer.added?.(node);
+    return true;
+  }
+
+  /** Returns whether anything has changed, if there are observers to care. */
+  #paint(node: Node, value: Value, owner: Node | undefined): boolean {
+    const old = node.value, sink = node.members?.sink;
+    const hasChangedParts = value.parts !== old?.parts && value.parts.length > 0 &&
+      this.#paintParts(node, value, owner);
+    if (sink) sink.write(node, value);
+    else this.fill(node, value);
+    node.value = value;
+    return this.observers.length > 0 && (hasChangedParts || compareNumbers(old!.codes, value.codes) !== 0);
+  }
+
+  #paintParts(node: Node, { layout, parts }: Value, owner: Node | undefined): boolean {
+    const olds = node.value?.parts;
+    if (!node.parts.length) {
+      node.parts = layout.fields.map(({ kind, type }) => kind === "constant" ? type.initial() : undefined);
+      node.children = layout.fields.map(() => undefined);
+    }
+    let isChanged = false;
+    for (const field of layout.fields) {
+      const { index, kind } = field;
+      if (kind === "table") node.parts[index] = this.tables[field.tables[0].index].container;
+      else if (parts[index] !== olds?.[index] && this.#paintPart(node, field, parts[index], olds?.[index], owner)) {
+        isChanged = true;
+      }
+    }
+    return isChanged;
+  }
+
+  #paintPart(node: Node, field: Field, part: Part, old: Part, owner: Node | undefined): boolean {
+    const { index, kind, shape } = field, { parts, children } = node;
+    if (kind === "choice") {
+      const before = children[index] as Node | undefined, value = part as Value;
+      const option = before?.value!.layout === value.layout ? before : new Node(undefined, undefined);
+      const isChanged = this.#paintOrAdd(option, value, owner);
+      if (before && option !== before) this.drop(before);
+      children[index] = option;
+      parts[index] = shape.kind === "converted" ? shape.close(option.object) : option.object;
+      return isChanged;
+    }
+    if (kind === "list" || kind === "map") {
+      const members = (children[index] ??= new Members(field, owner)) as Members;
+      members.repair(0);
+      parts[index] = members.container;
+      return kind === "list"
+        ? this.#paintList(members, part as Collection)
+        : this.#paintMap(members, part as Collection);
+    }
+    if (kind === "string") parts[index] = part;
+    else if (kind === "typedArray") {
+      parts[index] = dequantizeChunks(field, part as Collection, parts[index], old as Collection);
+    } // A lossy link repeats bytes that the game already has an object for.
+    else if (old && compareParts(field, part, old) === 0) return false;
+    else parts[index] = (shape as BytesShape).fromBytes(part as Uint8Array);
+    return this.observers.length > 0 && compareParts(field, part, old) !== 0;
+  }
+
+  #paintList(members: Members, collection: Collection): boolean {
+    const { observers } = this, { items } = collection, olds = members.list;
+    const before = observers.length ? olds.map(({ object }) => object) : undefined;
+    const isInPlace = items.length === olds.length && items.every(({ id }, i) => id === olds[i].value!.id);
+    if (!isInPlace) identify(collection, olds.map(({ value }) => value!), () => ++this.lastId);
+    const unused = isInPlace ? undefined : new Map(olds.map((node) => [node.value!.id, node]));
+    let isChanged = false;
+    const list = items.map((item, i) => {
+      const node = unused ? unused.get(item.id) ?? new Node(members, undefined) : olds[i];
+      unused?.delete(item.id);
+      // A number or a string has no identity, so only the list as a whole tells whether it has changed.
+      if (item !== node.value && this.paintMember(node, item) && Object(node.object) === node.object) isChanged = true;
+      return node;
+    });
+    unused?.forEach((node) => this.drop(node));
+    members.list = list;
+    members.fillList();
+    if (!before || isSameArray(before, list.map(({ object }) => object))) return isChanged;
+    for (const observer of observers) observer.edited?.(members, before);
+    return true;
+  }
+
+  #paintMap(members: Members, { items }: Collection): boolean {
+    const { byKey, field } = members;
+    let isChanged = false;
+    for (const item of items) {
+      const { name, value: key } = item.key!;
+      const node = byKey.get(name) ?? new Node(members, field!.hasPlainKeys ? name : this.#objectOf(key));
+      const before = node.object;
+      if (item === node.value) continue;
+      if (this.paintMember(node, item)) isChanged = true;
+      byKey.set(name, node);
+      members.put(node, before);
+    }
+    if (byKey.size === items.length) return isChanged;
+    const names = new Set(items.map(({ key }) => key!.name));
+    for (const [name, node] of byKey) {
+      if (names.has(name)) continue;
+      byKey.delete(name);
+      members.delete(node);
+      this.drop(node);
+    }
+    return true;
+  }
+
+  #objectOf(value: Value): unknown {
+    const node = new Node(undefined, undefined);
+    new Painter(this.tables, this.lastId).#paint(node, value, undefined);
+    return node.object;
+  }
+}
+
+/** Whether the game has frozen or sealed an object, or one of the structs or vectors in it. */
+function isLocked(object: unknown, { row }: Layout): boolean {
+  const isLockedAt = (part: unknown, path: readonly (string | number)[]): boolean =>
+    Object(part) === part &&
+    (!Object.isExtensible(part) || path.length > 0 && isLockedAt(getKey(part as object, path[0]), path.slice(1)));
+  return row.row.slots.some(({ path, type }) =>
+    isLockedAt(object, type.shape.kind === "numeric" ? path : path.slice(0, -1))
+  );
+}

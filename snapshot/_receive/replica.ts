@@ -1,0 +1,113 @@
+import { Baseline } from "../_model/baseline.ts";
+import type { Origin } from "../_model/origin.ts";
+import { NO_SPAWN, type Packet } from "../_model/packet.ts";
+import type { Value } from "../_model/value.ts";
+import type { Display } from "./display.ts";
+import { Fragments } from "./fragments.ts";
+import { type Slot, SlotTable } from "./slot.ts";
+
+/** A receiver's copy of the world: the baseline that packets build on, and what they say the game should be shown. */
+export class Replica {
+  baseline: Baseline<SlotTable>;
+  readonly fragments: Fragments = new Fragments();
+  /** The number of the last packet that was read. Slots note it, which needs no undoing if the packet is refused. */
+  reading = 0;
+  /** The slots that show something other than the baseline has, or whose baseline a kept packet may yet change. */
+  #unsure: Slot[] = [];
+  /** The last packet that came with spawns. */
+  #spawnSeq = 0;
+
+  constructor(readonly origin: Origin, readonly display: Display) {
+    const { schema, entities } = origin;
+    const tables = schema.tables.map((table, i) => new SlotTable(table, entities[i], display.tables[i]));
+    this.baseline = new Baseline(tables, schema.statistics);
+  }
+
+  /** Starts a new link. The game goes on seeing what it has, until packets tell otherwise. */
+  reset(startsEmpty: boolean[]): void {
+    const { tables } = this.baseline;
+    this.baseline = new Baseline(tables, this.origin.schema.statistics.clone());
+    this.#spawnSeq = 0;
+    this.fragments.clear();
+    tables.forEach((table, index) => {
+      table.reset(startsEmpty[index]);
+      for (const slot of table.used.values()) this.#doubt(slot);
+    });
+  }
+
+  /** Shows a packet that has been read. One that `waits` for an ack is committed later, or never. */
+  show(packet: Packet<Slot>, waits: boolean): void {
+    const { display } = this;
+    const { changes: read } = packet;
+    this.#spawnSeq = packet.checkSpawns(this.#spawnSeq);
+    // Void spawns leave slots that nothing else would let go of.
+    if (packet.changes !== read) { for (const { entry } of read) this.#doubt(entry); }
+    display.retry();
+    const { changes, seq, isKept } = packet;
+    for (let i = 0; i < changes.length; i++) {
+      const { entry: slot, value, life } = changes[i];
+      if (!slot.isUsed) slot.table.use(slot);
+      if (life !== NO_SPAWN && life !== slot.life) {
+        if (life !== 0) this.#show(slot, undefined);
+        slot.life = life;
+      }
+      this.#show(slot, value);
+      if (!waits) continue;
+      if (isKept) slot.keptSeq = seq;
+      this.#doubt(slot);
+    }
+    if (packet.fragment) this.fragments.add(packet.fragment);
+    if (!waits) this.commit(packet);
+    if (this.#unsure.length) this.#settle(packet);
+    display.finish();
+  }
+
+  commit(packet: Packet<Slot>): void {
+    this.baseline.commit(packet);
+    if (!packet.movesRanks) return;
+    for (const { entry: slot, value, life } of packet.changes) {
+      if (life === slot.life) slot.life = 0;
+      if (value === undefined) slot.table.release(slot);
+    }
+  }
+
+  #doubt(slot: Slot): void {
+    if (slot.isUnsure) return;
+    slot.isUnsure = true;
+    this.#unsure.push(slot);
+  }
+
+  /** A complete packet returns all that it leaves out to the baseline. A sweep does so for all not in a kept packet. */
+  #settle({ isComplete, sweeps }: Packet<Slot>): void {
+    const unsure = this.#unsure, { reading, baseline: { seq } } = this;
+    let count = 0;
+    for (let i = 0; i < unsure.length; i++) {
+      const slot = unsure[i], isPending = slot.keptSeq > seq;
+      if (slot.readAt !== reading && (isComplete || !isPending && (sweeps || isSurplus(slot)))) {
+        this.#show(slot, slot.value);
+      }
+      if (isPending || slot.shown !== slot.value) unsure[count++] = slot;
+      else {
+        slot.isUnsure = false;
+        slot.table.release(slot);
+      }
+    }
+    unsure.length = count;
+  }
+
+  #show(slot: Slot, value: Value | undefined): void {
+    if (slot.shown === value) return;
+    const { members } = slot.table;
+    slot.shown = value;
+    if (value !== undefined) slot.node = this.display.set(members, slot.key, value, slot.node);
+    else {
+      this.display.delete(members, slot.key);
+      slot.node = undefined;
+    }
+  }
+}
+
+/** Whether the link does not know the entity, and its map has no room for it while the world refills. */
+function isSurplus({ value, table: { members, layout } }: Slot): boolean {
+  return value === undefined && members.byKey.size > layout.map!.maxLength;
+}
