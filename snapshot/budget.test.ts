@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { seeded } from "../delta/_testing/random.ts";
-import { CALM, Wire } from "./_test_network.ts";
-import { pair } from "./_test_pair.ts";
-import { LINKS, mapOf, noise, range } from "./_test_world.ts";
+import { CALM, Wire } from "./_testing/network.ts";
+import { pair } from "./_testing/pair.ts";
+import { LINKS, mapOf, noise, range } from "./_testing/world.ts";
 import { SnapshotSender } from "./mod.ts";
 
 const Unit = t.object({ at: t.int(), x: t.int(), y: t.int(), note: t.string() });

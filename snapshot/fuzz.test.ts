@@ -3,8 +3,8 @@ import process from "node:process";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { below, pick, randomType, seeded } from "../delta/_testing/random.ts";
-import { pair } from "./_test_pair.ts";
-import { range } from "./_test_world.ts";
+import { pair } from "./_testing/pair.ts";
+import { range } from "./_testing/world.ts";
 import { SnapshotReceiver } from "./mod.ts";
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 40), FIRST = Number(process.env.FUZZ_SEED ?? 1);

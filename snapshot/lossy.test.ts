@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { below, seeded } from "../delta/_testing/random.ts";
-import { CALM, Wire } from "./_test_network.ts";
-import { pair } from "./_test_pair.ts";
-import { assertShows, mapOf, noise, play, range, refusalOf, World, worldAt } from "./_test_world.ts";
+import { CALM, Wire } from "./_testing/network.ts";
+import { pair } from "./_testing/pair.ts";
+import { assertShows, mapOf, noise, play, range, refusalOf, World, worldAt } from "./_testing/world.ts";
 import { isLasting, SnapshotReceiver } from "./mod.ts";
 
 const Counter = t.object({ count: t.int() }), Numbers = t.map(t.int(), t.int());

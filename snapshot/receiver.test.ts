@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { pair } from "./_test_pair.ts";
-import { assertShows, LINKS, mapOf, play, Player, range, refusalOf, World, worldAt } from "./_test_world.ts";
+import { pair } from "./_testing/pair.ts";
+import { assertShows, LINKS, mapOf, play, Player, range, refusalOf, World, worldAt } from "./_testing/world.ts";
 import { isLasting, SnapshotReceiver } from "./mod.ts";
 
 const Rich = t.object({

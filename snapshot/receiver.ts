@@ -2,8 +2,9 @@ import { type ByteSource, toBytes } from "@tickpack/bitstream";
 import { checkOptions } from "@tickpack/bitstream/options";
 import type { Type } from "@tickpack/delta";
 import { Decoder } from "./_entropy/decoder.ts";
-import { INBOX, Inbox } from "./_receive/inbox.ts";
+import { Inbox } from "./_receive/inbox.ts";
 import { Outbox } from "./_receive/outbox.ts";
+import { SOURCE } from "./_receive/source.ts";
 import type { SnapshotOptions } from "./options.ts";
 import type { Refusal } from "./refusal.ts";
 
@@ -16,8 +17,8 @@ export class SnapshotReceiver<T> {
   constructor(type: Type<T>, options: SnapshotOptions<NoInfer<T>> = {}) {
     const { initial, onError } = checkOptions(options, ["initial", "onError"], "new SnapshotReceiver");
     const inbox = this.#inbox = new Inbox(type, initial, new Decoder(), new Outbox(onError));
-    Object.defineProperty(this, INBOX, { value: inbox });
-    inbox.notify();
+    Object.defineProperty(this, SOURCE, { value: inbox });
+    inbox.display.notify();
   }
 
   /**
@@ -47,7 +48,7 @@ export class SnapshotReceiver<T> {
   receive(packet: ByteSource): boolean {
     const bytes = bytesOf(packet);
     if ((this.#refusal = bytes ? this.#inbox.receive(bytes) : "malformed")) return false;
-    this.#inbox.notify();
+    this.#inbox.display.notify();
     return true;
   }
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { pair } from "./_test_pair.ts";
-import { assertShows, LINKS, mapOf, noise, play, range, World, worldAt } from "./_test_world.ts";
+import { pair } from "./_testing/pair.ts";
+import { assertShows, LINKS, mapOf, noise, play, range, World, worldAt } from "./_testing/world.ts";
 import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
 
 /** Sends values in turn over both kinds of link: as the world itself, and as a field of an entity. */

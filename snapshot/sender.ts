@@ -10,7 +10,7 @@ import { PacketWriter } from "./_send/packet_writer.ts";
 import { Room } from "./_send/room.ts";
 import { rulesOf } from "./_send/rules.ts";
 import { ViewFeeds } from "./_send/view_feeds.ts";
-import { type Hints, World } from "./_send/world.ts";
+import { type Hints, WORLD, World } from "./_send/world.ts";
 import type { Connection, ConnectOptions } from "./connection.ts";
 import type { SnapshotOptions } from "./options.ts";
 import type { CollectionPathOf, MemberAt } from "./paths.ts";
@@ -59,6 +59,7 @@ export class SnapshotSender<T> {
     const origin = new Origin(new Schema(type), initial);
     this.#onError = onError;
     this.#world = new World(origin);
+    Object.defineProperty(this, WORLD, { value: this.#world });
     this.#commonRoom = new Room(new ViewFeeds(this.#world, new Map()), new PacketWriter(origin));
   }
 

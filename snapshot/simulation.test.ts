@@ -3,7 +3,7 @@ import process from "node:process";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { below, pick, randomType, seeded } from "../delta/_testing/random.ts";
-import { CALM, randomWeather, Wire } from "./_test_network.ts";
+import { CALM, randomWeather, Wire } from "./_testing/network.ts";
 import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
 
 const RUNS = Number(process.env.SIMULATION_RUNS ?? 16), FIRST = Number(process.env.SIMULATION_SEED ?? 1);

@@ -16,6 +16,8 @@ export interface Entries {
   forEach(visit: (object: unknown, key: unknown) => void): void;
   /** Set if the entries are no objects of the element's type, and are read in this way. */
   readonly access?: Pick<CodeAccess, "quantize">;
+  /** With `access`: throws the error that says why the entry under a key does not fit. */
+  explain?(key: unknown): void;
   /** Set if it can tell the keys whose entity has ended since the last capture, even if another has taken the key. */
   readonly ended?: Iterable<unknown>;
 }

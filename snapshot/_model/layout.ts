@@ -30,6 +30,8 @@ export class Layout {
   /** The fields that take bits. */
   readonly codedFields: Field[] = [];
   readonly limits: SizeLimit[] = [];
+  /** Whether the things in it have paths of their own. */
+  isNamed = false;
   /** What a new value adds to the weight of its packet. */
   weight = 1;
   /** Set if the layout is reached through `lazy`: how many such values may be nested. */

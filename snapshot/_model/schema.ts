@@ -79,6 +79,7 @@ export class Schema {
 
   #addFields(layout: Layout, place: Place, isWorld = false): Layout {
     const { fields, codedFields } = layout;
+    layout.isNamed = place.isNamed;
     for (const slot of layout.row.row.slots) {
       if (slot.type.shape.kind === "numeric") continue;
       const firstTable = this.tables.length, field = this.#fieldOf(slot, placeOf(slot, place), isWorld);

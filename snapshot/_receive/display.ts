@@ -89,6 +89,13 @@ export class Display {
     }
   }
 
+  /** Calls the game with the errors and events that have been waiting. */
+  notify(): void {
+    const { observers } = this;
+    this.outbox.flush();
+    for (let i = 0; i < observers.length; i++) observers[i].notify?.();
+  }
+
   #touch(members: Members): void {
     let unshown = 0;
     if (this.#failed.size) {
@@ -100,7 +107,7 @@ export class Display {
   }
 
   #paint(node: Node, value: Value): void {
-    const before = node.object, members = node.members!, failed = this.#failed;
+    const before = node.value && node.object, members = node.members!, failed = this.#failed;
     try {
       this.painter.paintMember(node, value);
       if (!members.sink) members.put(node, before);

@@ -25,12 +25,11 @@ import { PacketReader } from "./packet_reader.ts";
 import { Painter } from "./painter.ts";
 import { Replica } from "./replica.ts";
 import type { Slot } from "./slot.ts";
-
-/** The other entry points find a receiver's inbox under this key. */
-export const INBOX: unique symbol = Symbol.for("tickpack.inbox");
+import { type Source, sourceOf } from "./source.ts";
 
 /** Takes each packet to the link that it belongs to, starts new links, and shows what they read. */
-export class Inbox {
+export class Inbox implements Source {
+  readonly schema: Schema;
   readonly display: Display;
   readonly replica: Replica;
   tick = -1;
@@ -44,7 +43,7 @@ export class Inbox {
   #isBusy = false;
 
   constructor(type: AnyType, initial: unknown, decoder: Decoder, readonly outbox: Outbox) {
-    const schema = new Schema(type), origin = new Origin(schema, initial);
+    const schema = this.schema = new Schema(type), origin = new Origin(schema, initial);
     const shown = initial === undefined ? new Origin(schema, type.initial()) : origin;
     this.display = new Display(schema, new Painter([], Math.max(origin.lastId, shown.lastId)), outbox).start(
       shown.entities,
@@ -53,7 +52,11 @@ export class Inbox {
     this.#reader = new PacketReader(decoder);
   }
 
-  /** Applies a packet, or tells why not. The game hears of it once `notify` is called. */
+  claimDisplay(): Display {
+    return this.display;
+  }
+
+  /** Applies a packet, or tells why not. The game hears of it once the display notifies it. */
   receive(bytes: Uint8Array): Refusal | undefined {
     // A setter of the game's is handing in a packet while another is being shown.
     if (this.#isBusy) return "stale";
@@ -66,12 +69,6 @@ export class Inbox {
     this.#obstacle = undefined;
     const { observers } = this.display;
     for (let i = 0; i < observers.length; i++) observers[i].applied?.(packet.tick, packet.isComplete);
-  }
-
-  notify(): void {
-    const { observers } = this.display;
-    this.outbox.flush();
-    for (let i = 0; i < observers.length; i++) observers[i].notify?.();
   }
 
   ack(): Uint8Array {
@@ -141,7 +138,7 @@ export class Inbox {
 
 /** The inbox of a receiver. */
 export function inboxOf(receiver: unknown): Inbox {
-  const inbox = (receiver as { [INBOX]?: Inbox } | undefined)?.[INBOX];
-  if (!inbox) throw new TypeError("Expected a SnapshotReceiver");
+  const inbox = sourceOf<Inbox>(receiver, "a SnapshotReceiver");
+  if (!inbox.replica) throw new TypeError("Expected a SnapshotReceiver");
   return inbox;
 }

@@ -12,8 +12,8 @@ export class Node {
   declare children: (Node | Members | undefined)[];
   /** The collection that it is a member of. An option of a choice has none. */
   declare readonly members: Members | undefined;
-  /** Its key in a map or set, as the game sees it. */
-  declare readonly key: unknown;
+  /** Its key in a map or set as the game sees it, or its index in a list. */
+  declare key: unknown;
 
   constructor(members: Members | undefined, key: unknown) {
     this.object = this.value = undefined;

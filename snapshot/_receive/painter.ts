@@ -18,12 +18,16 @@ export class Painter {
   /** Those who hear of what is painted now. While a new node is built, nobody does. */
   observers: Observer[] = NO_OBSERVERS;
 
+  /** Whether new entities are made by their type's `create`, and not as plain objects. */
+  usesCreate = true;
+
   /** `tables` has the members that each table field shows. */
   constructor(public tables: Members[], public lastId: number) {}
 
   /** Shows a member of a collection, and tells the observers. Returns whether they heard of anything. */
   paintMember(node: Node, value: Value): boolean {
     const isNew = node.value === undefined, owner = node.members!.field ? node : undefined;
+    if (isNew && owner && !this.usesCreate && hasCreate(value.layout)) node.object ??= {};
     if (!this.observers.length) return this.#paint(node, value, owner);
     const isChanged = this.#paintOrAdd(node, value, owner);
     if (isChanged && !isNew) { for (const observer of this.observers) observer.changed?.(node); }
@@ -60,6 +64,10 @@ export class Painter {
 
   protected dequantize({ layout, codes }: Value, parts: unknown[], into: unknown): unknown {
     return layout.row.dequantize(codes, parts, into);
+  }
+
+  protected dequantizeChunks(field: Field, chunks: Collection, into: unknown, old: Collection | undefined): unknown {
+    return dequantizeChunks(field, chunks, into, old);
   }
 
   #paintOrAdd(node: Node, value: Value, owner: Node | undefined): boolean {
@@ -124,7 +132,7 @@ export class Painter {
     }
     if (kind === "string") parts[index] = part;
     else if (kind === "typedArray") {
-      parts[index] = dequantizeChunks(field, part as Collection, parts[index], old as Collection);
+      parts[index] = this.dequantizeChunks(field, part as Collection, parts[index], old as Collection);
     } // A lossy link repeats bytes that the game already has an object for.
     else if (old && compareParts(field, part, old) === 0) return false;
     else parts[index] = (shape as BytesShape).fromBytes(part as Uint8Array);
@@ -141,6 +149,7 @@ export class Painter {
     const list = items.map((item, i) => {
       const node = unused ? unused.get(item.id) ?? new Node(members, undefined) : olds[i];
       unused?.delete(item.id);
+      node.key = i;
       // A number or a string has no identity, so only the list as a whole tells whether it has changed.
       if (item !== node.value && this.paintMember(node, item) && Object(node.object) === node.object) isChanged = true;
       return node;
@@ -181,6 +190,10 @@ export class Painter {
     new Painter(this.tables, this.lastId).#paint(node, value, undefined);
     return node.object;
   }
+}
+
+export function hasCreate({ type: { shape } }: Layout): boolean {
+  return shape.kind === "struct" && !!shape.create && typeof shape.keys[0] !== "number";
 }
 
 /** Whether the game has frozen or sealed an object, or one of the structs or vectors in it. */

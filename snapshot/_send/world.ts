@@ -3,6 +3,7 @@ import { getKey } from "@tickpack/delta/shape";
 import { entriesOf, MISFIT, misfit, NO_ENTRIES } from "../_model/entries.ts";
 import { breaksSizeLimit } from "../_model/limits.ts";
 import type { Origin } from "../_model/origin.ts";
+import type { Schema } from "../_model/schema.ts";
 import { Capturer } from "./capturer.ts";
 import { explained, WorldTable } from "./world_table.ts";
 
@@ -12,10 +13,15 @@ export type Hints = Record<string, Iterable<unknown> | undefined>;
 /** In place of a table's container: the option that holds it is not chosen, or its box is held at its last value. */
 const ABSENT = Symbol(), HELD = Symbol();
 
+/** The other entry points find a sender's world under this key. */
+export const WORLD: unique symbol = Symbol.for("tickpack.world");
+
 /** The game's world as it was last captured. */
 export class World {
   readonly tables: WorldTable[];
   readonly capturer: Capturer = new Capturer();
+  /** Each is called once a capture is complete. */
+  readonly recorders: (() => void)[] = [];
   tick = -1;
   /** How many captures there have been. */
   captures = 0;
@@ -34,13 +40,13 @@ export class World {
   /** Throws and changes nothing if the state does not fit, unless it is an entity that `onMisfit` can hear of. */
   capture(state: unknown, tick: number, hints: Hints | undefined, onMisfit?: (error: unknown) => void): void {
     const { tables, capturer, origin: { schema } } = this;
-    if (hints) this.#checkHints(hints);
+    if (hints) checkHints(schema, hints);
     try {
       this.#read(state, hints, onMisfit);
       if (breaksSizeLimit(schema, tables, sizeAfterReading, 1)) misfit();
     } catch (error) {
       capturer.finish(false);
-      const explanation = error === MISFIT ? explained(error, schema.type, state) : error;
+      const explanation = error === MISFIT ? explained(error, () => schema.type.snap(state)) : error;
       throw explanation === MISFIT
         ? new PackError("it is above a limit of its type. Send less or raise it.")
         : explanation;
@@ -50,6 +56,7 @@ export class World {
     this.state = state;
     this.tick = tick;
     this.captures++;
+    for (const record of this.recorders) record();
   }
 
   /** A box comes before the tables inside it, and reading it finds their containers. */
@@ -77,20 +84,19 @@ export class World {
       } else if (table?.index === box) { for (const { index } of inner) containers[index] = HELD; }
     }
   }
+}
 
-  #checkHints(hints: Hints): void {
-    const { tables } = this.origin.schema;
-    for (const path of Object.keys(hints)) {
-      const keys = hints[path];
-      if (!tables.some((table) => table.map && table.path === path)) {
-        const paths = tables.filter(({ map }) => map).map(({ path }) => JSON.stringify(path)).join(", ");
-        throw new TypeError(
-          `The hint ${JSON.stringify(path)} names no outermost map. The type has: ${paths || "none"}`,
-        );
-      }
-      if (keys !== undefined && (typeof keys !== "object" || !keys?.[Symbol.iterator])) {
-        throw new TypeError(`Expected the hint ${JSON.stringify(path)} to be an array or a set of keys`);
-      }
+export function checkHints({ tables }: Schema, hints: Hints): void {
+  for (const path of Object.keys(hints)) {
+    const keys = hints[path];
+    if (!tables.some((table) => table.map && table.path === path)) {
+      const paths = tables.filter(({ map }) => map).map(({ path }) => JSON.stringify(path)).join(", ");
+      throw new TypeError(
+        `${JSON.stringify(path)} names no outermost map. The type has: ${paths || "none"}`,
+      );
+    }
+    if (keys !== undefined && (typeof keys !== "object" || !keys?.[Symbol.iterator])) {
+      throw new TypeError(`Expected the keys of ${JSON.stringify(path)} to be an array or a set`);
     }
   }
 }

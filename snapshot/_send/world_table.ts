@@ -1,5 +1,5 @@
 import { PackError } from "@tickpack/delta";
-import type { AnyType, Key } from "@tickpack/delta/shape";
+import type { Key } from "@tickpack/delta/shape";
 import { type Entries, MISFIT, misfit, NO_ENTRIES } from "../_model/entries.ts";
 import { mapKeyOf, sizeOfEntity, valueOfKey } from "../_model/keys.ts";
 import type { TableLayout } from "../_model/layout.ts";
@@ -125,7 +125,10 @@ export class WorldTable extends Feed {
       if (entity === undefined) return;
     }
     if (entity.readAt === this.#reading) {
-      return this.#refuse(gameKey, new PackError("expected each key once, got two that are the same on the wire."));
+      return this.#refuse(
+        gameKey,
+        new PackError("expected each key once, got it twice, or two that are the same on the wire."),
+      );
     }
     this.#last = entity;
     this.#read(entity, object);
@@ -188,7 +191,7 @@ export class WorldTable extends Feed {
       entity.gameKey = gameKey;
       return entity;
     } catch (error) {
-      this.#refuse(gameKey, explained(error, map.keyLayout!.type, gameKey));
+      this.#refuse(gameKey, explained(error, () => map.keyLayout!.type.snap(gameKey)));
     }
   }
 
@@ -206,7 +209,10 @@ export class WorldTable extends Feed {
       return true;
     } catch (error) {
       capturer.reset(capturer.room);
-      this.#refuse(entity.gameKey, access ? error : explained(error, layout.type, object));
+      this.#refuse(
+        entity.gameKey,
+        explained(error, () => access ? this.#entries.explain!(object) : layout.type.snap(object)),
+      );
       return false;
     }
   }
@@ -219,10 +225,10 @@ export class WorldTable extends Feed {
   }
 }
 
-/** Lets the type say what is wrong with an object, and where in it. */
-export function explained(error: unknown, type: AnyType, object: unknown): unknown {
+/** Lets `check`, which goes through the type, say what is wrong with an object and where in it. */
+export function explained(error: unknown, check: () => void): unknown {
   try {
-    if (error === MISFIT || error instanceof PackError) type.snap(object);
+    if (error === MISFIT || error instanceof PackError) check();
     return error;
   } catch (explanation) {
     return explanation;

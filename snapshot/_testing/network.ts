@@ -1,5 +1,5 @@
 // A seeded network between one connection and its receiver.
-import { below, type Random } from "../delta/_testing/random.ts";
+import { below, type Random } from "../../delta/_testing/random.ts";
 
 export interface Weather {
   loss: number;

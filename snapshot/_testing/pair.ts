@@ -1,7 +1,7 @@
 // A sender joined to a receiver, and random worlds played over awkward links.
-import { below, randomType, seeded } from "../delta/_testing/random.ts";
+import { below, randomType, seeded } from "../../delta/_testing/random.ts";
 import * as t from "@tickpack/delta";
-import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
+import { SnapshotReceiver, SnapshotSender } from "../mod.ts";
 
 // deno-lint-ignore no-explicit-any
 type Value = any;

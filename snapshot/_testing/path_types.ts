@@ -1,9 +1,9 @@
 // Inference of paths and callbacks. `deno check` is the test, and nothing calls this.
 import * as t from "@tickpack/delta";
-import { fromColumns, intoColumns } from "./ecs.ts";
-import { SnapshotEvents } from "./events.ts";
-import { Interpolator } from "./interpolation.ts";
-import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
+import { fromColumns, intoColumns } from "../ecs/mod.ts";
+import { SnapshotEvents } from "../events/mod.ts";
+import { Interpolator } from "../interpolation/mod.ts";
+import { SnapshotReceiver, SnapshotSender } from "../mod.ts";
 import type { PathOf } from "./paths.ts";
 
 type Same<A, B> = (<X>() => X extends A ? 1 : 2) extends <X>() => X extends B ? 1 : 2 ? true : false;

@@ -8,7 +8,7 @@ const MAX_ID = 2 ** 32 - 2;
 const NO_NUMBERS = /* @__PURE__ */ new Float64Array(0);
 
 /** One column, and where its value stands in a row's numbers or others. */
-class Lane {
+class Binding {
   // deno-lint-ignore no-explicit-any
   column: Column<any> = [];
   isTyped = false;
@@ -30,42 +30,42 @@ class Lane {
 }
 
 /** A game's columns for one kind of entity, and the copying of a row from and to them. */
-export class Table {
+export class ColumnSet {
   /** Every typed column has room for the ids below this. */
   capacity = 0;
   readonly row: Row;
-  readonly #lanes: Lane[];
-  /** Gathers the columns themselves, in the order of the lanes, with the speed of generated code. */
+  readonly #bindings: Binding[];
+  /** Gathers the columns themselves, in the order of the bindings, with the speed of generated code. */
   readonly #finder: Row;
   readonly #found: unknown[] = [];
-  /** The lanes by how they are copied. An engine is fast only where a loop meets few kinds of array. */
-  #floats: Lane[] = [];
-  #integers: Lane[] = [];
-  #rest: Lane[] = [];
+  /** The bindings by how they are copied. An engine is fast only where a loop meets few kinds of array. */
+  #floats: Binding[] = [];
+  #integers: Binding[] = [];
+  #rest: Binding[] = [];
 
   constructor(entity: AnyType, readonly columns: unknown, public name = "") {
     this.row = rowOf(entity);
     this.#finder = rowOf(nestOf(entity, literal(null)));
-    this.#lanes = this.row.slots.flatMap(({ type: { shape }, path, at }) => {
-      if (shape.kind !== "numeric") return new Lane(path, at, true);
-      return shape.parts?.map((part, i) => new Lane([...path, part], at + i, false)) ??
-        new Lane(path, at, false, shape.values);
+    this.#bindings = this.row.slots.flatMap(({ type: { shape }, path, at }) => {
+      if (shape.kind !== "numeric") return new Binding(path, at, true);
+      return shape.parts?.map((part, i) => new Binding([...path, part], at + i, false)) ??
+        new Binding(path, at, false, shape.values);
     });
     this.refresh();
   }
 
   /** Looks the columns up again, as a game grows one by replacing it. Throws if one is missing. */
   refresh(): void {
-    const lanes = this.#lanes, found = this.#found;
+    const bindings = this.#bindings, found = this.#found;
     let same = 0;
     if (this.capacity && this.#finder.gather(this.columns, NO_NUMBERS, found)) {
-      while (same < lanes.length && found[same] === lanes[same].column) same++;
+      while (same < bindings.length && found[same] === bindings[same].column) same++;
     }
     this.capacity = 0;
-    if (same < lanes.length) this.#bindAll();
+    if (same < bindings.length) this.#bindAll();
     // A view of a resizable buffer changes its length in place.
     let capacity = MAX_ID + 1;
-    for (const { isTyped, column } of lanes) if (isTyped && column.length < capacity) capacity = column.length;
+    for (const { isTyped, column } of bindings) if (isTyped && column.length < capacity) capacity = column.length;
     this.capacity = capacity;
   }
 
@@ -102,56 +102,56 @@ export class Table {
     if (typeof id !== "number" || id >>> 0 !== id || id > MAX_ID) {
       return `its id must be a whole number from 0 to ${MAX_ID}, not ${String(id)}`;
     }
-    const short = this.#lanes.find(({ isTyped, column }) => isTyped && id >= column.length)!;
+    const short = this.#bindings.find(({ isTyped, column }) => isTyped && id >= column.length)!;
     return `the column ${
       this.#nameOf(short)
-    } has length ${short.column.length}, too short for id ${id}. Make it longer`;
+    } has length ${short.column.length}, too short for id ${id}. Make it longer, or pass the option index if ids hold a version`;
   }
 
   /** Why `scatter` refused a row. */
   explainMisfit(id: number, numbers: Float64Array): string {
-    const lane = this.#lanes.find((lane) => lane.isTyped && !write(lane, id, numbers, []))!;
-    const kind = lane.column.constructor.name;
-    return `the ${kind} of ${this.#nameOf(lane)} cannot hold ${cellOf(lane, numbers)}. Use a wider array`;
+    const binding = this.#bindings.find((binding) => binding.isTyped && !write(binding, id, numbers, []))!;
+    const kind = binding.column.constructor.name;
+    return `the ${kind} of ${this.#nameOf(binding)} cannot hold ${cellOf(binding, numbers)}. Use a wider array`;
   }
 
   /** The entity as an object. Throws a `PackError` for a cell that is no value of its field's kind. */
   objectOf(id: number): unknown {
     const numbers = new Float64Array(this.row.numberCount), others: unknown[] = [];
-    const lane = this.#lanes.find((lane) => !read(lane, id, numbers, others));
-    if (!lane) return this.row.scatter(numbers, others);
-    const expected = !lane.values
+    const binding = this.#bindings.find((binding) => !read(binding, id, numbers, others));
+    if (!binding) return this.row.scatter(numbers, others);
+    const expected = !binding.values
       ? "a number"
-      : lane.isTyped && !lane.isLiteral
-      ? `an index below ${lane.values.length}`
+      : binding.isTyped && !binding.isLiteral
+      ? `an index below ${binding.values.length}`
       : "one of the type's values";
-    const cell = lane.column[id], shown = typeof cell === "string" ? JSON.stringify(cell) : String(cell);
-    throw new PackError(`expected ${expected}, got ${shown}. Change the column or the type.`, lane.path);
+    const cell = binding.column[id], shown = typeof cell === "string" ? JSON.stringify(cell) : String(cell);
+    throw new PackError(`expected ${expected}, got ${shown}. Change the column or the type.`, binding.path);
   }
 
   #bindAll(): void {
-    for (const lane of this.#lanes) this.#bind(lane);
-    const isFast = (lane: Lane) => lane.isTyped && !lane.values;
-    this.#floats = this.#lanes.filter((lane) => isFast(lane) && isFloat(lane.column));
-    this.#integers = this.#lanes.filter((lane) => isFast(lane) && !isFloat(lane.column));
-    this.#rest = this.#lanes.filter((lane) => !isFast(lane));
+    for (const binding of this.#bindings) this.#bind(binding);
+    const isFast = (binding: Binding) => binding.isTyped && !binding.values;
+    this.#floats = this.#bindings.filter((binding) => isFast(binding) && isFloat(binding.column));
+    this.#integers = this.#bindings.filter((binding) => isFast(binding) && !isFloat(binding.column));
+    this.#rest = this.#bindings.filter((binding) => !isFast(binding));
   }
 
-  #bind(lane: Lane): void {
+  #bind(binding: Binding): void {
     let column = this.columns;
-    for (const key of lane.path) column = typeof column === "object" && column ? getKey(column, key) : undefined;
-    const isTyped = !lane.isOther && ArrayBuffer.isView(column) && "length" in column &&
+    for (const key of binding.path) column = typeof column === "object" && column ? getKey(column, key) : undefined;
+    const isTyped = !binding.isOther && ArrayBuffer.isView(column) && "length" in column &&
       !(column instanceof BigInt64Array || column instanceof BigUint64Array);
     if (!isTyped && !Array.isArray(column)) {
-      const expected = lane.isOther ? "a plain array" : "a typed array of numbers, or a plain array";
+      const expected = binding.isOther ? "a plain array" : "a typed array of numbers, or a plain array";
       const found = column === undefined ? "nothing" : {}.toString.call(column);
-      throw new TypeError(`Cannot use the column ${this.#nameOf(lane)}: expected ${expected}, got ${found}`);
+      throw new TypeError(`Cannot use the column ${this.#nameOf(binding)}: expected ${expected}, got ${found}`);
     }
-    lane.column = column as Column<unknown>;
-    lane.isTyped = isTyped;
+    binding.column = column as Column<unknown>;
+    binding.isTyped = isTyped;
   }
 
-  #nameOf({ path }: Lane): string {
+  #nameOf({ path }: Binding): string {
     return JSON.stringify((this.name ? [this.name, ...path] : path).join("."));
   }
 }
@@ -167,21 +167,23 @@ function isFloat(column: Column<unknown>): boolean {
   return column instanceof Float32Array || column instanceof Float64Array;
 }
 
-function read(lane: Lane, id: number, numbers: Float64Array, others: unknown[]): boolean {
-  const { at, values, indices } = lane, cell = lane.column[id];
-  if (lane.isOther) return (others[at] = cell, true);
+function read(binding: Binding, id: number, numbers: Float64Array, others: unknown[]): boolean {
+  const { at, values, indices } = binding, cell = binding.column[id];
+  if (binding.isOther) return (others[at] = cell, true);
   if (!values) return typeof cell === "number" && (numbers[at] = cell, true);
-  if (lane.isTyped && !lane.isLiteral) return (numbers[at] = cell) >>> 0 === cell && cell < values.length;
+  if (binding.isTyped && !binding.isLiteral) return (numbers[at] = cell) >>> 0 === cell && cell < values.length;
   return (numbers[at] = indices!.get(cell) ?? -1) >= 0;
 }
 
-function cellOf({ at, values, isTyped, isLiteral }: Lane, numbers: Float64Array): unknown {
+function cellOf({ at, values, isTyped, isLiteral }: Binding, numbers: Float64Array): unknown {
   return values && (isLiteral || !isTyped) ? values[numbers[at]] : numbers[at];
 }
 
-function write(lane: Lane, id: number, numbers: Float64Array, others: unknown[]): boolean {
-  const { column } = lane, old = column[id], cell = column[id] = lane.isOther ? others[lane.at] : cellOf(lane, numbers);
-  if (!lane.isTyped || column[id] === cell || isFloat(column)) return true;
+function write(binding: Binding, id: number, numbers: Float64Array, others: unknown[]): boolean {
+  const { column } = binding,
+    old = column[id],
+    cell = column[id] = binding.isOther ? others[binding.at] : cellOf(binding, numbers);
+  if (!binding.isTyped || column[id] === cell || isFloat(column)) return true;
   column[id] = old;
   return false;
 }

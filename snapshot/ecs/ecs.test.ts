@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { below, seeded } from "../delta/_testing/random.ts";
-import { pair } from "./_test_pair.ts";
-import { fromColumns, intoColumns } from "./ecs.ts";
-import { Interpolator } from "./interpolation.ts";
+import { below, seeded } from "../../delta/_testing/random.ts";
+import { pair } from "../_testing/pair.ts";
+import { fromColumns, intoColumns } from "../ecs/mod.ts";
+import { Interpolator } from "../interpolation/mod.ts";
 
 const MOODS = ["calm", "angry"];
 const Unit = t.object({

@@ -1,9 +1,21 @@
-import { PackError, type Type } from "@tickpack/delta";
-import type { MapShape } from "@tickpack/delta/shape";
-import { RowSource } from "./_row_source.ts";
-import { checkCallback } from "./_outbox.ts";
-import { Table } from "./_table.ts";
+import { checkOptions } from "@tickpack/bitstream/options";
+import type { Type } from "@tickpack/delta";
+import { checkCallback } from "../_model/callbacks.ts";
+import { ENTRIES, type StandIn } from "../_model/entries.ts";
+import { ColumnEntries } from "./_column_entries.ts";
+import { ColumnSet } from "./_column_set.ts";
 import type { Columns } from "./columns.ts";
+
+/** How a game's ids are used again. */
+export interface IdOptions {
+  /** Gives an id's index in the columns, for ids that also hold a version. The default is the id itself. */
+  index?(id: number): number;
+  /**
+   * Gives the ids that were despawned since the last capture. One that is in use again is then a new entity to the
+   * client, and not the old one.
+   */
+  despawned?(): Iterable<number>;
+}
 
 /**
  * Makes a stand-in for a map, to put in the state that a sender captures. Each capture calls `ids` and reads those
@@ -13,49 +25,28 @@ export function fromColumns<Entity>(
   type: Type<Map<number, Entity>>,
   columns: Columns<NoInfer<Entity>>,
   ids: () => ArrayLike<number>,
+  options: IdOptions = {},
 ): Map<number, Entity> {
+  const { index = (id: number) => id, despawned } = checkOptions(options, ["index", "despawned"], "fromColumns");
   const shape = type?.shape;
-  if (shape?.kind !== "map" || shape.record) {
+  if (shape?.kind !== "map" || shape.container !== "map") {
     throw new TypeError("Expected the type of the map that the columns stand for, such as t.map(t.int(), Entity)");
   }
-  checkCallback(ids, "ids");
-  const table = new Table(shape.element, columns);
-  let present: ArrayLike<number> = [];
+  for (const [name, callback] of Object.entries({ ids, index, despawned: despawned ?? ids })) {
+    checkCallback(callback, name);
+  }
+  const entries = new ColumnEntries(new ColumnSet(shape.element, columns), shape.element, index);
 
-  return new RowSource(
-    () => {
-      const listed = ids();
-      if (typeof listed?.length !== "number") throw new TypeError("Expected ids to return an array or a typed array");
-      return present = listed;
-    },
-    ({ row, name }) => {
-      present = [];
-      table.name = name;
-      if (row !== table.row) {
+  const standIn: StandIn = {
+    [ENTRIES]({ path, layouts: [layout] }) {
+      if (layout.type !== shape.element) {
         throw new TypeError(
-          `Cannot capture columns as "${name}": give fromColumns the very type that the world has there`,
+          `Cannot capture columns as "${path}": give fromColumns the very type that the world has there`,
         );
       }
-      table.refresh();
-      return table.gather;
+      entries.columns.name = path;
+      return entries.take(ids(), despawned?.());
     },
-    () => explain(table, shape, Array.from(present)),
-  );
-}
-
-/** Throws for the first entity that does not fit. */
-function explain(table: Table, { key, element, maxLength }: MapShape, ids: number[]): void {
-  const path = table.name ? table.name.split(".") : [], seen = new Set<number>();
-  if (ids.length > maxLength) {
-    throw new PackError(`expected at most ${maxLength} entities, got ${ids.length}. Raise maxLength.`, path);
-  }
-  for (const id of ids) {
-    try {
-      if (!table.has(id)) throw new PackError(table.explainId(id) + ".");
-      if (seen.size === seen.add(key.snap(id)).size) throw new PackError("its id is listed twice. List it once.");
-      element.snap(table.objectOf(id));
-    } catch (error) {
-      throw error instanceof PackError ? new PackError(error.problem, [...path, id, ...error.path]) : error;
-    }
-  }
+  };
+  return Object.defineProperty(new Map(), ENTRIES, { value: standIn[ENTRIES] });
 }

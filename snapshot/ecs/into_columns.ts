@@ -1,22 +1,13 @@
-import { ColumnWriter } from "./_column_writer.ts";
-import { mapsNamed } from "./_layout.ts";
-import { checkCallback } from "./_outbox.ts";
-import { inboxOf, watch } from "./_watch.ts";
+import { checkOptions } from "@tickpack/bitstream/options";
+import { checkCallback } from "../_model/callbacks.ts";
+import { inboxOf } from "../_receive/inbox.ts";
+import type { CollectionPathOf, MemberAt } from "../paths.ts";
+import type { SnapshotReceiver } from "../receiver.ts";
+import { ColumnSet } from "./_column_set.ts";
+import { type ColumnOptions, ColumnWriter } from "./_column_writer.ts";
 import type { Columns } from "./columns.ts";
-import type { CollectionPathOf, MemberAt } from "./paths.ts";
-import type { SnapshotReceiver } from "./receiver.ts";
 
-/** How a game learns of the entities in its columns. The callbacks run once the packet is applied. */
-export interface ColumnOptions<Key> {
-  /** Gives the id under which a new entity is stored. The default is the server's. It may grow the columns. */
-  allocate?(serverId: Key): number;
-  /** Hears of a new entity, once its values are in the columns. */
-  onSpawn?(id: number, serverId: Key): void;
-  /** Hears that an id is free again. Despawns come before the same packet's spawns. */
-  onDespawn?(id: number, serverId: Key): void;
-  /** Hears of entities that the columns cannot hold, and of what a callback throws. The default is `console.error`. */
-  onError?(error: unknown): void;
-}
+const CALLBACKS = ["allocate", "index", "onSpawn", "onDespawn", "onError"] as const;
 
 /** The entities that a receiver keeps in columns. */
 export interface ColumnSink<Key> {
@@ -36,28 +27,29 @@ export function intoColumns<T, Path extends CollectionPathOf<T>>(
   columns: Columns<MemberAt<T, Path, 1>>,
   options: ColumnOptions<MemberAt<T, Path, 0>> = {},
 ): ColumnSink<MemberAt<T, Path, 0>> {
-  const inbox = inboxOf(receiver), { display, origin: { schema } } = inbox, [branch] = mapsNamed(schema, path);
-  const { id } = branch.layouts[0], start = `Cannot receive ${JSON.stringify(path)} into columns`;
-  if (!schema.root.branches.includes(branch)) {
+  const { display, schema } = inboxOf(receiver), start = `Cannot receive ${JSON.stringify(path)} into columns`;
+  const table = schema.tables[0].layout.fields.find((field) => field.path === path)?.tables[0];
+  if (!table?.map) {
     throw new TypeError(`${start}: only a map that the world always has exactly once has one entity for each id`);
   }
-  if (display.bare[id]) throw new Error(`${start}: the receiver does that already`);
-  for (const name of ["allocate", "onSpawn", "onDespawn"] as const) checkCallback(options[name] ?? Object, name);
+  const members = display.tables.find((members) => members.field && members.table!.path === path)!;
+  if (members.sink) throw new Error(`${start}: the receiver does that already`);
+  checkOptions(options, CALLBACKS, "intoColumns");
+  for (const name of CALLBACKS) checkCallback(options[name] ?? Object, name);
 
-  const writer = new ColumnWriter(display, branch, columns, options as ColumnOptions<unknown>);
-  watch(inbox, writer, branch.layouts[0]);
-  display.bare[id] = true;
-  const { nodes, value: map } = display.root.shelfOf(branch);
-  for (const node of nodes.values()) {
-    node.value = undefined;
-    if (map instanceof Map) map.delete(node.key);
-    else Reflect.deleteProperty(map, node.key as string);
+  const writer = new ColumnWriter(new ColumnSet(table.layout.type, columns, path), options as ColumnOptions<unknown>);
+  display.observers.push(writer);
+  members.sink = writer;
+  for (const node of members.byKey.values()) {
+    members.delete(node);
+    node.object = undefined;
+    if (node.value) writer.write(node, node.value);
   }
   writer.notify();
   return {
     ids: writer.ids,
     get waiting() {
-      return writer.waiting;
+      return Array.from(writer.waiting.keys(), ({ key }) => key);
     },
   } as never;
 }

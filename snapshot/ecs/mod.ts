@@ -19,6 +19,7 @@
  *
  * @module
  */
+export type { ColumnOptions } from "./_column_writer.ts";
 export type { Column, Columns } from "./columns.ts";
-export { fromColumns } from "./from_columns.ts";
-export { type ColumnOptions, type ColumnSink, intoColumns } from "./into_columns.ts";
+export { fromColumns, type IdOptions } from "./from_columns.ts";
+export { type ColumnSink, intoColumns } from "./into_columns.ts";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { pair, randomRoom } from "./_test_pair.ts";
-import { SnapshotEvents } from "./events.ts";
-import { SnapshotSender } from "./mod.ts";
+import { pair, randomRoom } from "../_testing/pair.ts";
+import { SnapshotEvents } from "../events/mod.ts";
+import { SnapshotSender } from "../mod.ts";
 
 const Player = t.object({
   at: t.vec2({ step: 1 }),

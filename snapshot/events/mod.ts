@@ -19,14 +19,17 @@
  *
  * @module
  */
-import { fieldsNamed, isCollection } from "./_fields.ts";
-import { type Callback, type FieldListener, Herald, type MemberListener } from "./_herald.ts";
-import type { Inbox } from "./_inbox.ts";
-import { type Branch, branchesOf } from "./_layout.ts";
-import { checkCallback, Outbox } from "./_outbox.ts";
-import { descend, inboxOf, watch } from "./_watch.ts";
-import type { CollectionPathOf, EntryOf, FieldAt, MemberAt, PathOf } from "./paths.ts";
-import type { SnapshotReceiver } from "./receiver.ts";
+import { checkOptions } from "@tickpack/bitstream/options";
+import { checkCallback } from "../_model/callbacks.ts";
+import type { Schema } from "../_model/schema.ts";
+import { Outbox } from "../_receive/outbox.ts";
+import { sourceOf } from "../_receive/source.ts";
+import type { Interpolator } from "../interpolation/interpolator.ts";
+import type { CollectionPathOf, EntryOf, FieldAt, MemberAt, PathOf } from "../paths.ts";
+import type { SnapshotReceiver } from "../receiver.ts";
+import { type Callback, Emitter, type Listener } from "./_emitter.ts";
+import { holdsEntities, readersOf } from "./_field_readers.ts";
+import { FieldWatch } from "./_field_watch.ts";
 
 /** Options of {@link SnapshotEvents}. */
 export interface EventOptions {
@@ -59,60 +62,50 @@ export type ChangeCallback<T, Path> = unknown extends T ? FieldCallback<T, Path>
  * are dotted and leave out the keys of maps and lists. Each method returns a function that unsubscribes.
  */
 export class SnapshotEvents<T> {
-  readonly #inbox: Inbox;
-  readonly #herald: Herald;
+  readonly #schema: Schema;
+  readonly #emitter: Emitter;
 
-  /** Follows a receiver from now on. */
-  constructor(receiver: SnapshotReceiver<T>, { onError }: EventOptions = {}) {
-    watch(this.#inbox = inboxOf(receiver), this.#herald = new Herald(new Outbox(onError)));
+  /** Follows a receiver from now on, or the world that an interpolator draws. */
+  constructor(world: SnapshotReceiver<T> | Interpolator<T>, options: EventOptions = {}) {
+    const outbox = new Outbox(checkOptions(options, ["onError"], "new SnapshotEvents").onError);
+    const source = sourceOf(world, "a SnapshotReceiver or an Interpolator"), display = source.claimDisplay();
+    this.#schema = source.schema;
+    display.observers.push(this.#emitter = new Emitter(display, outbox));
   }
 
   /** Hears of each entry that joins a map or list, and at once of those that are there already. */
   onAdd<Path extends CollectionPathOf<T>>(path: Path, callback: MemberCallback<T, Path>): () => void {
-    return this.#listen({ event: "add", branches: this.#collections(path), callback: callback as Callback });
+    return this.#listen({ event: "add", path: this.#collection(path), callback: callback as Callback });
   }
 
   /** Hears of each entry that leaves a map or list, also by leaving with its owner. */
   onRemove<Path extends CollectionPathOf<T>>(path: Path, callback: MemberCallback<T, Path>): () => void {
-    return this.#listen({ event: "remove", branches: this.#collections(path), callback: callback as Callback });
+    return this.#listen({ event: "remove", path: this.#collection(path), callback: callback as Callback });
   }
 
   /** For a map, hears of each entry in which anything changed. For any other field, hears of each new value. */
   onChange<Path extends PathOf<T>>(path: Path, callback: ChangeCallback<T, Path>): () => void {
-    const { origin: { schema }, display } = this.#inbox, herald = this.#herald;
-    const branches = branchesOf(schema).filter(({ kind, name }) => kind === "map" && name === path);
-    if (branches.length) return this.#listen({ event: "change", branches, callback: callback as Callback });
-
-    const listener: FieldListener = {
-      fields: fieldsNamed(schema, `${path}`),
-      copies: new WeakMap(),
-      callback: callback as Callback,
-    };
-    if (!listener.fields.size) {
+    const schema = this.#schema;
+    if (schema.fields.some((field) => holdsEntities(field) && field.kind === "map" && field.path === path)) {
+      return this.#listen({ event: "change", path, callback: callback as Callback });
+    }
+    const readers = readersOf(schema, `${path}`);
+    if (!readers.size) {
       throw new TypeError(`${JSON.stringify(path)} names no field of the type. A path leaves out keys and indices`);
     }
-    checkCallback(callback, "the callback");
-    descend(display.root, (node) => herald.compare(listener, node));
-    herald.fieldListeners.add(listener);
-    return () => void herald.fieldListeners.delete(listener);
+    return this.#listen({ event: "field", watch: new FieldWatch(path, readers), callback: callback as Callback });
   }
 
-  #listen(listener: MemberListener): () => void {
-    const herald = this.#herald;
+  #listen(listener: Listener): () => void {
     checkCallback(listener.callback, "the callback");
-    herald.memberListeners.add(listener);
-    if (listener.event === "add") {
-      descend(this.#inbox.display.root, (node) => herald.introduce(listener, node));
-      herald.notify();
-    }
-    return () => void herald.memberListeners.delete(listener);
+    this.#emitter.listen(listener);
+    return () => void this.#emitter.listeners.delete(listener);
   }
 
-  #collections(path: string): Branch[] {
-    const all = branchesOf(this.#inbox.origin.schema).filter(isCollection);
-    const named = all.filter(({ name }) => name === path);
-    if (named.length) return named;
-    const names = all.map(({ name }) => JSON.stringify(name)).join(", ");
+  #collection(path: string): string {
+    const paths = new Set(this.#schema.fields.filter(holdsEntities).map(({ path }) => path));
+    if (paths.has(path)) return path;
+    const names = [...paths].map((path) => JSON.stringify(path)).join(", ");
     throw new TypeError(`${JSON.stringify(path)} names no map or list of the type. It has: ${names || "none"}`);
   }
 }

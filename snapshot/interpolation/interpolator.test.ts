@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { below, seeded } from "../delta/_testing/random.ts";
-import { pair, randomRoom } from "./_test_pair.ts";
-import { SnapshotEvents } from "./events.ts";
-import { Interpolator } from "./interpolation.ts";
-import { SnapshotSender } from "./mod.ts";
+import { below, seeded } from "../../delta/_testing/random.ts";
+import { pair, randomRoom } from "../_testing/pair.ts";
+import { SnapshotEvents } from "../events/mod.ts";
+import { Interpolator } from "../interpolation/mod.ts";
+import { SnapshotSender } from "../mod.ts";
 
 const World = t.map(t.int(), t.object({ x: t.float({ step: 0.01 }) }));
 const world = (xs) => new Map(Object.entries(xs).map(([id, x]) => [+id, { x }]));

@@ -20,4 +20,6 @@
  * @module
  */
 export { Interpolator, type InterpolatorOptions } from "./interpolator.ts";
+export type { BlendOptions } from "./options.ts";
+export { Rewind } from "./rewind.ts";
 export { RenderClock, type RenderClockOptions } from "./render_clock.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { seeded } from "../delta/_testing/random.ts";
-import { RenderClock } from "./interpolation.ts";
+import { seeded } from "../../delta/_testing/random.ts";
+import { RenderClock } from "../interpolation/mod.ts";
 
 /** The clock's tick in each frame of 10 ms, for 20 ticks a second that arrive when `arrivalOf` says. */
 function frames(arrivalOf, seconds) {

@@ -18,11 +18,12 @@
  * @module
  */
 import { type ByteSource, toBytes } from "@tickpack/bitstream";
+import { checkOptions } from "@tickpack/bitstream/options";
 import type { Type } from "@tickpack/delta";
-import { Origin } from "./_envelope.ts";
-import { HEADER_COLUMN } from "./_layout.ts";
-import { MeteredInbox } from "./_meter.ts";
-import type { SnapshotOptions } from "./options.ts";
+import { Inbox } from "../_receive/inbox.ts";
+import { Outbox } from "../_receive/outbox.ts";
+import type { SnapshotOptions } from "../options.ts";
+import { HEADERS, Meter } from "./_meter.ts";
 
 /** What one part of the packets costs. */
 export interface BandwidthRow {
@@ -36,14 +37,16 @@ export interface BandwidthRow {
 
 /** Decodes one connection's packets, from its first on, and sums what each field costs in them. */
 export class BandwidthReport<T> {
-  readonly #inbox: MeteredInbox;
+  readonly #inbox: Inbox;
+  readonly #meter = new Meter();
   readonly #bits = new Map<string, number>();
   #total = 0;
   #ticks = 0;
 
   /** Takes the same type and options as the receiver. */
-  constructor(type: Type<T>, { initial }: SnapshotOptions<NoInfer<T>> = {}) {
-    this.#inbox = new MeteredInbox(new Origin(type as Type<unknown>, initial));
+  constructor(type: Type<T>, options: SnapshotOptions<NoInfer<T>> = {}) {
+    const { initial, onError } = checkOptions(options, ["initial", "onError"], "new BandwidthReport");
+    this.#inbox = new Inbox(type, initial, this.#meter, new Outbox(onError));
   }
 
   /** How many of the sender's ticks the sums cover, those whose packets were lost or never made included. */
@@ -53,19 +56,21 @@ export class BandwidthReport<T> {
 
   /** Counts a packet. Pass each one that the client got, in that order. */
   add(packet: ByteSource): void {
-    const bytes = toBytes(packet), inbox = this.#inbox, { meter, tick: before } = inbox;
+    const bytes = toBytes(packet), inbox = this.#inbox, { tick: before } = inbox;
     if (!bytes) {
       throw new TypeError(`Cannot add the packet: expected a Uint8Array or ArrayBuffer, got ${typeof packet}`);
     }
     let rest = bytes.length * 8;
-    if (!this.#accepts(bytes)) return this.#count("(refused)", rest);
+    this.#meter.clear();
+    if (inbox.receive(bytes)) return this.#count("(refused)", rest);
+    inbox.display.notify();
     this.#ticks += before < 0 || inbox.tick < before ? 1 : inbox.tick - before;
-    for (let account = 0; account < meter.costs.length; account++) {
-      if (account === HEADER_COLUMN) continue;
-      this.#count(meter.accounts[account], meter.costs[account]);
-      rest -= meter.costs[account];
+    for (const [path, bits] of this.#meter.costs(inbox.display.schema)) {
+      if (path === HEADERS) continue;
+      this.#count(path, bits);
+      rest -= bits;
     }
-    this.#count("(headers)", rest);
+    this.#count(HEADERS, rest);
   }
 
   /** All that has cost anything, largest first. The rows add up to the size of the packets. */
@@ -97,14 +102,6 @@ export class BandwidthReport<T> {
   reset(): void {
     this.#bits.clear();
     this.#total = this.#ticks = 0;
-  }
-
-  #accepts(packet: Uint8Array): boolean {
-    try {
-      return !this.#inbox.receive(packet);
-    } catch {
-      return false;
-    }
   }
 
   #count(path: string, bits: number): void {

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { seeded } from "../delta/_testing/random.ts";
-import { pair, randomRoom } from "./_test_pair.ts";
-import { BandwidthReport } from "./report.ts";
+import { seeded } from "../../delta/_testing/random.ts";
+import { pair, randomRoom } from "../_testing/pair.ts";
+import { BandwidthReport } from "../report/mod.ts";
 
 const World = t.object({ units: t.map(t.int(), t.object({ noise: t.int(), calm: t.int(), name: t.string() })) });
 const totalOf = (report) => report.rows().reduce((sum, row) => sum + row.bitsPerTick, 0) * report.ticks;

@@ -1,0 +1,19 @@
+import type { Schema } from "../_model/schema.ts";
+import type { Display } from "./display.ts";
+
+/** The other entry points find the insides of a receiver or an interpolator under this key. */
+export const SOURCE: unique symbol = Symbol.for("tickpack.source");
+
+/** What shows the game a world. */
+export interface Source {
+  /** That of the receiver's own type, which paths refer to. The display's may be a newer or older sender's. */
+  readonly schema: Schema;
+  /** The display, for those who will hand its objects to the game. */
+  claimDisplay(): Display;
+}
+
+export function sourceOf<S extends Source>(holder: unknown, expected: string): S {
+  const source = (holder as { [SOURCE]?: S } | undefined)?.[SOURCE];
+  if (!source) throw new TypeError(`Expected ${expected}`);
+  return source;
+}

@@ -1,0 +1,63 @@
+import { PackError } from "@tickpack/delta";
+import { type AnyType, codeRowOf } from "@tickpack/delta/shape";
+import type { Entries } from "../_model/entries.ts";
+import type { ColumnSet } from "./_column_set.ts";
+
+/** The entities in a game's columns, as a capture reads them. Each one's id stands in for its object. */
+export class ColumnEntries implements Entries {
+  ended: Iterable<number> | undefined;
+  #ids: ArrayLike<number> = [];
+  /** Where each index in the columns last stood among the ids, which spares a capture with hints the search. */
+  #places: number[] = [];
+  #arePlacesFresh = false;
+
+  readonly access: NonNullable<Entries["access"]>;
+
+  constructor(readonly columns: ColumnSet, readonly element: AnyType, readonly indexOf: (id: number) => number) {
+    const row = codeRowOf(element), numbers = new Float64Array(row.row.numberCount);
+    this.access = {
+      quantize: (id, old, others) =>
+        columns.gather(indexOf(id as number), numbers, others) && row.fromNumbers(numbers, old),
+    };
+  }
+
+  get size(): number {
+    return this.#ids.length;
+  }
+
+  /** Starts a capture. */
+  take(ids: ArrayLike<number>, ended: Iterable<number> | undefined): this {
+    if (typeof ids?.length !== "number") throw new TypeError("Expected ids to return an array or a typed array");
+    this.columns.refresh();
+    this.#ids = ids;
+    this.#arePlacesFresh = false;
+    // A capture that hints have misled reads them twice.
+    this.ended = ended && [...ended];
+    return this;
+  }
+
+  has(id: unknown): boolean {
+    if (typeof id !== "number") return false;
+    const ids = this.#ids, places = this.#places, index = this.indexOf(id);
+    if (ids[places[index]] === id) return true;
+    if (this.#arePlacesFresh) return false;
+    for (let i = 0; i < ids.length; i++) places[this.indexOf(ids[i])] = i;
+    this.#arePlacesFresh = true;
+    return ids[places[index]] === id;
+  }
+
+  get(id: unknown): unknown {
+    return this.has(id) ? id : undefined;
+  }
+
+  forEach(visit: (object: unknown, key: unknown) => void): void {
+    const ids = this.#ids;
+    for (let i = 0; i < ids.length; i++) visit(ids[i], ids[i]);
+  }
+
+  explain(id: unknown): void {
+    const { columns } = this, index = this.indexOf(id as number);
+    if (!columns.has(index)) throw new PackError(columns.explainId(index) + ".");
+    this.element.snap(columns.objectOf(index));
+  }
+}

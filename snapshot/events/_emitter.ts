@@ -1,0 +1,168 @@
+import type { TableLayout } from "../_model/layout.ts";
+import type { Display } from "../_receive/display.ts";
+import { Members, type Node } from "../_receive/node.ts";
+import type { Observer } from "../_receive/observer.ts";
+import type { Outbox } from "../_receive/outbox.ts";
+import type { FieldWatch } from "./_field_watch.ts";
+import { listEdits } from "./_list_edits.ts";
+
+export type Callback = (...args: unknown[]) => void;
+
+/** Hears of the members of the maps or lists with a path, or of a field. */
+export type Listener =
+  | { event: "add" | "change" | "remove"; path: string; callback: Callback }
+  | { event: "field"; watch: FieldWatch; callback: Callback };
+
+/** Collects what a display does with a packet, and then queues the calls of those who listen. */
+export class Emitter implements Observer {
+  readonly listeners: Set<Listener> = new Set();
+  readonly #added = new Set<Node>();
+  readonly #changed = new Set<Node>();
+  #removed: Node[] = [];
+  #edited: [Members, unknown[]][] = [];
+  /** The paths of the tables that the packet has touched. */
+  readonly #touched = new Set<string>();
+
+  constructor(readonly display: Display, readonly outbox: Outbox) {}
+
+  entity({ path }: TableLayout): void {
+    this.#touched.add(path);
+  }
+
+  added(node: Node): void {
+    this.#added.add(node);
+  }
+
+  removed(node: Node): void {
+    this.#changed.delete(node);
+    if (!this.#added.delete(node)) this.#removed.push(node);
+  }
+
+  changed(node: Node): void {
+    if (!this.#added.has(node)) this.#changed.add(node);
+  }
+
+  edited(list: Members, before: unknown[]): void {
+    if (this.#isHeard(list)) this.#edited.push([list, before]);
+  }
+
+  applied(): void {
+    const edits = this.#edited.map(([list, before]) => [list, before, ...listEdits(before, objectsOf(list))] as const);
+    for (const node of this.#removed) this.#leave(node);
+    for (const [list, before, removed] of edits) {
+      for (const index of removed.reverse()) this.#tell("remove", list, before[index], index);
+    }
+    for (const [list, , , added] of edits) for (const index of added) this.#tellOf("add", list.list[index]);
+    for (const node of this.#added) this.#arrive(node, this.listeners);
+    for (const node of this.#changed) {
+      if (node.members!.field?.kind === "map") this.#tellOf("change", node);
+      this.#checkFields(node, this.listeners);
+    }
+    for (const listener of this.listeners) if (this.#isTouched(listener)) this.#checkWorld(listener);
+    this.#removed = [];
+    this.#edited = [];
+    for (const set of [this.#added, this.#changed, this.#touched]) if (set.size) set.clear();
+  }
+
+  notify(): void {
+    this.outbox.flush();
+  }
+
+  /** Adds a listener, which takes all that is there for new. */
+  listen(listener: Listener): void {
+    this.listeners.add(listener);
+    if (listener.event !== "add" && listener.event !== "field") return;
+    for (const { byKey } of this.display.tables) for (const node of byKey.values()) this.#arrive(node, [listener]);
+    this.#checkWorld(listener);
+    this.notify();
+  }
+
+  /** A list's own members are told of by its edits. */
+  #arrive(node: Node, listeners: Iterable<Listener>): void {
+    if (!node.value) return;
+    if (node.members?.field?.kind === "map") this.#tellOf("add", node, listeners);
+    this.#checkFields(node, listeners);
+    for (const child of node.children) {
+      if (child instanceof Members) {
+        for (const element of child.list) this.#tellOf("add", element, listeners), this.#arrive(element, listeners);
+        for (const entry of child.byKey.values()) this.#arrive(entry, listeners);
+      } else if (child) this.#arrive(child, listeners);
+    }
+  }
+
+  #leave(node: Node): void {
+    for (const child of node.children) {
+      if (child instanceof Members) {
+        for (const element of [...child.list].reverse()) this.#leave(element), this.#tellOf("remove", element);
+        for (const entry of child.byKey.values()) this.#leave(entry);
+      } else if (child) this.#leave(child);
+    }
+    if (node.members?.field?.kind === "map") this.#tellOf("remove", node);
+  }
+
+  #checkFields(node: Node, listeners: Iterable<Listener>): void {
+    const { field } = node.members ?? {};
+    if (!field?.isNamed) return;
+    for (const listener of listeners) this.#checkField(listener, node, field.path, objectOf(node), node.key);
+  }
+
+  #checkWorld(listener: Listener): void {
+    this.#checkField(listener, this, undefined, this.display.state, undefined);
+  }
+
+  #checkField(listener: Listener, token: object, collection: string | undefined, entity: unknown, key: unknown): void {
+    try {
+      const values = listener.event === "field" && listener.watch.check(token, collection, entity);
+      if (values) this.#call(listener, ...values, entity, key);
+    } catch (error) {
+      this.outbox.addError(error);
+    }
+  }
+
+  /** Whether a table that holds the listener's field, or lies in it, has been touched. */
+  #isTouched(listener: Listener): boolean {
+    if (listener.event !== "field") return false;
+    const isWithin = (inner: string, outer: string) => !outer || inner === outer || inner.startsWith(outer + ".");
+    for (const path of this.#touched) {
+      if (isWithin(path, listener.watch.path) || isWithin(listener.watch.path, path)) return true;
+    }
+    return false;
+  }
+
+  #isHeard({ field }: Members): boolean {
+    return [...this.listeners].some((listener) => listener.event !== "field" && listener.path === field!.path);
+  }
+
+  #tellOf(event: Listener["event"], node: Node, listeners?: Iterable<Listener>): void {
+    this.#tell(event, node.members!, objectOf(node), node.key, listeners);
+  }
+
+  #tell(
+    event: Listener["event"],
+    members: Members,
+    value: unknown,
+    key: unknown,
+    listeners: Iterable<Listener> = this.listeners,
+  ) {
+    const { field, owner } = members;
+    for (const listener of listeners) {
+      if (listener.event === "field" || listener.event !== event || listener.path !== field!.path || !field!.isNamed) {
+        continue;
+      }
+      this.#call(listener, value, key, owner ? objectOf(owner) : this.display.state);
+    }
+  }
+
+  #call(listener: Listener, ...args: unknown[]): void {
+    this.outbox.add(() => this.listeners.has(listener) && listener.callback(...args));
+  }
+}
+
+/** An entity in columns has no object. */
+function objectOf({ members, object }: Node): unknown {
+  return members?.sink ? undefined : object;
+}
+
+function objectsOf({ list }: Members): unknown[] {
+  return list.map(({ object }) => object);
+}

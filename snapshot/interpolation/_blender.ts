@@ -1,0 +1,107 @@
+import { compareParts } from "../_model/compare.ts";
+import { CHUNK, type Field } from "../_model/layout.ts";
+import { type Codes, Collection, type Part, Value } from "../_model/value.ts";
+import { Painter } from "../_receive/painter.ts";
+import type { BlendRules } from "./_rules.ts";
+
+/** A value whose numbers lie some of the way to those of another. All else in it is as in the first. */
+class Blend extends Value {
+  constructor(from: Value, parts: Part[], readonly target: Codes, readonly fraction: number) {
+    super(from.layout, from.codes, parts, from.size, from.id, from.key);
+  }
+}
+
+/** A painter that also works out and shows what lies between two values. */
+export class Blender extends Painter {
+  constructor(readonly rules: BlendRules) {
+    super([], 0);
+  }
+
+  /** What an entity shows this fraction of the way through a move of so many ticks. That is `from` if it steps. */
+  between(from: Value, to: Value, fraction: number, ticks: number): Value {
+    return from === to || this.#steps(from, to, ticks) ? from : this.#blend(from, to, fraction, ticks);
+  }
+
+  protected override dequantize(value: Value, parts: unknown[], into: unknown): unknown {
+    if (!(value instanceof Blend)) return super.dequantize(value, parts, into);
+    return value.layout.row.row.scatter(this.#numbersOf(value, value.codes, value.target), parts, into);
+  }
+
+  protected override dequantizeChunks(field: Field, chunks: Collection, into: unknown, old?: Collection): unknown {
+    const array = super.dequantizeChunks(field, chunks, into, old) as number[], width = field.layouts[0].width / CHUNK;
+    chunks.items.forEach((chunk, index) => {
+      if (!(chunk instanceof Blend)) return;
+      for (let i = 0, at = index * CHUNK; i < CHUNK && at < array.length; i++, at++) {
+        const [from, to] = [chunk.codes, chunk.target].map((codes) => codes.slice(i * width, (i + 1) * width));
+        array[at] = this.#numbersOf(chunk, from, to)[0];
+      }
+    });
+    return array;
+  }
+
+  #numbersOf({ layout, fraction }: Blend, codes: Codes, target: Codes): Float64Array {
+    const { motions, from, to } = this.rules.of(layout);
+    layout.row.toNumbers(codes, from);
+    layout.row.toNumbers(target, to);
+    for (let i = 0; i < motions.length; i++) motions[i].blend(from, to, fraction);
+    return from;
+  }
+
+  /** An entity's options are part of it. The members of its collections are entities of their own. */
+  #steps(from: Value, to: Value, ticks: number): boolean {
+    const { layout } = from, rules = this.rules.of(layout), { limited, stepLanes, stepFields } = rules;
+    if (stepLanes.some((lane) => from.codes[lane] !== to.codes[lane])) return true;
+    if (stepFields.some((field) => compareParts(field, from.parts[field.index], to.parts[field.index]))) return true;
+    if (limited.length) {
+      layout.row.toNumbers(from.codes, rules.from);
+      layout.row.toNumbers(to.codes, rules.to);
+      if (limited.some((motion) => motion.distance(rules.from, rules.to) > motion.maxSpeed * ticks)) return true;
+    }
+    return from.parts !== to.parts && from.parts.some((part, i) => {
+      const next = to.parts[i] as Value;
+      return part instanceof Value && part !== next && part.layout === next.layout && this.#steps(part, next, ticks);
+    });
+  }
+
+  #blend(from: Value, to: Value, fraction: number, ticks: number): Value {
+    const parts = from.parts === to.parts ? from.parts : from.layout.fields.map((field, i) => {
+      const part = from.parts[i], next = to.parts[i];
+      if (part === next) return part;
+      if (part instanceof Collection) return this.#blendItems(field, part, next as Collection, fraction, ticks);
+      const isSameOption = part instanceof Value && part.layout === (next as Value).layout;
+      return isSameOption ? this.#blend(part, next as Value, fraction, ticks) : part;
+    });
+    return new Blend(from, parts, to.codes, fraction);
+  }
+
+  #blendItems({ kind, layouts: [layout] }: Field, from: Collection, to: Collection, fraction: number, ticks: number) {
+    if (kind === "typedArray") {
+      if (from.length !== to.length) return from;
+      return new Collection(
+        from.items.map((chunk, i) => this.#blendChunk(chunk, to.items[i], fraction, ticks)),
+        from.length,
+      );
+    }
+    // A list of bare numbers that grows or shrinks may have shifted, so nothing tells which became which.
+    if (kind === "list" && from.length !== to.length && layout.width === 1 && !layout.row.row.slots[0].path.length) {
+      return from;
+    }
+    const nameOf = (item: Value) => item.key ? item.key.name : item.id;
+    const targets = new Map(to.items.map((item) => [nameOf(item), item]));
+    return new Collection(
+      from.items.map((item) => this.between(item, targets.get(nameOf(item)) ?? item, fraction, ticks)),
+    );
+  }
+
+  /** A chunk steps if any of its elements does. */
+  #blendChunk(from: Value, to: Value, fraction: number, ticks: number): Value {
+    const { layout } = from, width = layout.width / CHUNK, { motions, limited } = this.rules.of(layout);
+    if (from === to || !motions.length) return from;
+    const elementOf = ({ codes }: Value, i: number) =>
+      new Value(layout, codes.slice(i * width, (i + 1) * width), from.parts, 0, 0, undefined);
+    for (let i = 0; limited.length && i < CHUNK; i++) {
+      if (this.#steps(elementOf(from, i), elementOf(to, i), ticks)) return from;
+    }
+    return new Blend(from, from.parts, to.codes, fraction);
+  }
+}
