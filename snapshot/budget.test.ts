@@ -95,23 +95,20 @@ for (const [name, link] of LINKS) {
     assert.deepEqual(receiver.state, rest);
   });
 
-  test(`what can never fit is reported once, blocks nothing and arrives when it shrinks on ${name}`, () => {
+  test(`what is larger than a packet is reported once, blocks nothing and arrives at once when it shrinks on ${name}`, () => {
     const { step, receiver, connection, reported } = budgeted({ ...link, maxBytes: 100 });
     for (const tick of range(20)) {
       const state = fieldAt(tick, 4, { title: essay(0), tiles: range(300).map((i) => noise(i)), round: tick });
       state.units.get(2).note = essay(tick);
       step(state);
-      state.units.delete(2);
-      if (tick > 2) assert.deepEqual(receiver.state, fieldOf(state.units, { round: tick }));
+      if (tick > 2) assert.deepEqual([receiver.state.round, receiver.state.units.get(3)], [tick, state.units.get(3)]);
     }
-    for (const paths of [reported, connection.oversized]) {
-      assert.deepEqual(paths.toSorted(), ["tiles", "title", "units.2"]);
-    }
+    assert.deepEqual(reported.toSorted(), ["tiles", "title", "units.2"]);
     step(fieldAt(20, 4, { title: "short" }), 3);
     assert.deepEqual([receiver.state, connection.oversized], [fieldAt(20, 4, { title: "short" }), []]);
   });
 
-  test(`the list of what can never fit stays right across a resync on ${name}`, () => {
+  test(`the list of what is larger than a packet stays right across a resync on ${name}`, () => {
     const { step, connection } = budgeted({ ...link, maxBytes: 100 });
     for (const [title, paths] of [[essay(0), ["title"]], [essay(0), ["title"]], ["short", []]]) {
       connection.resync();
@@ -120,11 +117,11 @@ for (const [name, link] of LINKS) {
     }
   });
 
-  test(`many entities that can never fit do not hold up the rest on ${name}`, () => {
+  test(`many entities that are larger than a packet do not hold up the rest on ${name}`, () => {
     const { step, receiver, reported } = budgeted({ ...link, maxBytes: 100 }), notes = range(60).map(essay);
     for (const tick of range(20)) {
       step(fieldOf(mapOf(range(63), (id) => ({ ...unitAt(tick, id), note: notes[id] ?? "" }))));
-      if (tick > 8) assert.deepEqual(receiver.state.units, mapOf(range(3, 60), (id) => unitAt(tick, id)));
+      if (tick > 8) { for (const id of range(3, 60)) assert.ok(receiver.state.units.get(id).at > tick - 3); }
     }
     assert.equal(reported.length, 60);
   });

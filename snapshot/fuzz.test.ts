@@ -121,7 +121,7 @@ test("a few bytes cannot make a large world", () => {
   }
 });
 
-test("a count of 2147483647 with no body is refused", () => {
+test("a custom type with a count of 2147483647 and no body makes no value", () => {
   // Custom types with the same id have the same fingerprint, so one can write what another reads.
   const Ints = t.array(t.int()), initial = () => [];
   const Reader = t.custom({ initial, pack: Ints.pack, unpack: Ints.unpack });
@@ -131,9 +131,9 @@ test("a count of 2147483647 with no body is refused", () => {
       value.length ? range(4).forEach(() => writer.writeBits(0x7fffffff, 31)) : Ints.pack(writer, value),
     unpack: (reader) => reader.bitsLeft > 100 ? [1] : [],
   });
-  const receiver = new SnapshotReceiver(Reader);
-  assert.equal(receiver.receive(pair(Liar).encode([1])), false);
-  assert.deepEqual([receiver.refusal, receiver.state], ["malformed", []]);
+  const errors = [], receiver = new SnapshotReceiver(Reader, { onError: (error) => errors.push(error.name) });
+  receiver.receive(pair(Liar).encode([1]));
+  assert.deepEqual([errors, receiver.state], [["DecodeError"], []]);
 });
 
 test("senders that restart and repeat each other's history never give a wrong state", () =>

@@ -142,10 +142,17 @@ for (const [name, options] of LINKS) {
     }
   });
 
-  test(`another version is refused with that reason on ${name}`, () => {
-    const { encode, receiver } = pair(World, options), packet = encode(worldAt(0));
-    for (const version of [0, 2, 255]) assert.equal(refusalOf(receiver, packet.with(0, version)), "version");
-    assert.ok(receiver.receive(packet));
+  test(`another version is refused with that reason, and a damaged first byte is not, on ${name}`, () => {
+    const link = pair(World, options), { encode, receiver, ack } = link;
+    for (const tick of range(4)) {
+      const packet = encode(worldAt(tick));
+      for (const version of [0, 1, 7]) {
+        assert.equal(refusalOf(receiver, Uint8Array.of(version, 9, 8, 7, 6, 5, 4)), "version");
+        assert.equal(refusalOf(receiver, packet.with(0, version)), "malformed");
+      }
+      assert.ok(receiver.receive(packet));
+      ack();
+    }
   });
 
   test(`another schema is refused with that reason, packet after packet, on ${name}`, () => {
@@ -163,24 +170,25 @@ for (const [name, options] of LINKS) {
     }
   });
 
-  test(`a custom type that throws while reading refuses the packet whole on ${name}`, () => {
+  test(`a custom type that throws while reading is tried again, and holds up nothing else, on ${name}`, () => {
     let isBroken = false;
     const Byte = t.custom({
       initial: () => 0,
       pack: (writer, value) => writer.writeBits(value, 8),
       unpack: (reader) => isBroken ? assert.fail() : reader.readBits(8),
     });
-    const { encode, receiver, ack } = pair(t.object({ world: World, byte: Byte }), options);
-    const at = (tick) => ({ world: worldAt(tick), byte: tick + 1 });
+    const type = t.object({ world: World, byte: Byte }), errors = [];
+    const { encode, connection } = pair(type, options),
+      receiver = new SnapshotReceiver(type, { onError: (error) => errors.push(error) });
     for (const tick of range(10)) {
-      const packet = encode(at(tick));
-      isBroken = true;
-      assert.equal(refusalOf(receiver, packet), "malformed");
-      isBroken = false;
+      const packet = encode({ world: worldAt(tick), byte: 1 + (tick >> 1) });
+      isBroken = tick % 2 === 0;
       assert.ok(receiver.receive(packet));
-      assertShows(receiver, tick, at);
-      ack();
+      isBroken = false;
+      assert.deepEqual(receiver.state, { world: worldAt(tick), byte: tick + 1 >> 1 });
+      connection.acknowledge(receiver.ack());
     }
+    assert.equal(errors.length, 5);
   });
 }
 

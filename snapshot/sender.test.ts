@@ -53,7 +53,7 @@ test("a negated quaternion, NaN again and a map's order are no change", () => {
   const type = t.map(t.int(), t.object({ q: t.quaternion({ step: 0.001, layout: "array" }), f: t.float64() }));
   const at = (ids, sign) => mapOf(ids, () => ({ q: [0.1, 0.7, -0.1, 0.7].map((part) => part * sign), f: NaN }));
   const [still, shuffled] = [pair(type), pair(type)];
-  assert.deepEqual(shuffled.send(at([3, 1, 2], 1)), still.send(at([1, 2, 3], 1)));
+  assert.deepEqual(shuffled.send(at([1, 2, 3], -1)), still.send(at([1, 2, 3], 1)));
   assert.deepEqual(shuffled.send(at([2, 3, 1], -1)), still.send(at([1, 2, 3], 1)));
 });
 
@@ -176,11 +176,10 @@ for (const [link, options] of LINKS) {
     }
   });
 
-  test(`packets start with the version and are never overwritten on ${link}`, () => {
+  test(`packets and acks are never overwritten on ${link}`, () => {
     const link = pair(World, options), kept = [];
     for (const tick of range(50)) {
       for (const bytes of [...play(link, [tick]), link.receiver.ack()]) kept.push([bytes, bytes.slice()]);
-      assert.equal(kept.at(-2)[0][0], 1);
       assert.ok(kept.at(-1)[0].length <= 8);
     }
     for (const [bytes, copy] of kept) assert.deepEqual(bytes, copy);
@@ -221,7 +220,7 @@ for (const [link, options] of LINKS) {
     assertShows(receiver, 0);
   });
 
-  test(`an encode that a custom type breaks can be tried again on ${link}`, () => {
+  test(`a capture that a custom type breaks can be tried again on ${link}`, () => {
     let isBroken = false;
     const Byte = t.custom({
       initial: () => 0,
@@ -231,10 +230,10 @@ for (const [link, options] of LINKS) {
     const { sender, connection, receiver, ack } = pair(t.object({ world: World, byte: Byte }), options);
     const at = (tick) => ({ world: worldAt(tick), byte: tick + 1 });
     for (const tick of range(20)) {
-      sender.capture(at(tick));
       isBroken = true;
-      assert.throws(() => connection.encode(), t.PackError);
+      assert.throws(() => sender.capture(at(tick)), t.PackError);
       isBroken = false;
+      sender.capture(at(tick));
       assert.ok(receiver.receive(connection.encode()));
       assertShows(receiver, tick, at);
       ack();

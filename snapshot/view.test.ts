@@ -48,7 +48,7 @@ for (const [name, options] of LINKS) {
       player,
       id,
       owner,
-    ) => (seen.push(player === world.players.get(id) && owner === world), player.isNear);
+    ) => (seen.push(player === world.players.get(id) && owner === world), player.isNear === true);
     const { sender, connection, receiver } = pair(World, { ...options, view: { players: { visible } } });
     world.players.get(1).isNear = true;
     sender.capture(world);

@@ -35,10 +35,10 @@ export class Origin {
 }
 
 /** The entities of each table, sorted by key. Throws a `PackError` if the world does not fit its type. */
-function quantizeWorld({ tables, type, maxSize }: Schema, world: unknown, quantizer: Quantizer): Value[][] {
+function quantizeWorld({ tables, type, maxItems }: Schema, world: unknown, quantizer: Quantizer): Value[][] {
   const { containers } = quantizer;
   quantizer.sortsMaps = true;
-  quantizer.reset(maxSize);
+  quantizer.reset(maxItems);
   containers[0] = world;
   try {
     return tables.map((table, i) => i in containers ? quantizeTable(table, containers[i], quantizer) : []);

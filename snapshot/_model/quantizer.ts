@@ -160,6 +160,6 @@ function sizeOf(layout: Layout, parts: Part[]): number {
 
 export function isSameArray(a: readonly unknown[], b: readonly unknown[] | undefined): boolean {
   if (a.length !== b?.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
   return true;
 }

@@ -6,6 +6,9 @@ import { CHUNK, type Field, Layout, type TableLayout } from "./layout.ts";
 /** The most lanes and fields of a type. Each link holds statistics for them all. */
 const MAX_PARTS = 32768;
 
+/** The size of a world without `withMaxSize`. It is above that of one message, as a world may come in many. */
+const MAX_WORLD_SIZE = 1 << 28;
+
 /** Where in the world a type stands. */
 interface Place {
   path: string;
@@ -25,6 +28,8 @@ export class Schema {
   readonly layouts: Layout[] = [];
   readonly fingerprint: number;
   readonly maxSize: number;
+  /** The most elements and entries that one capture reads inside entities, which ends a value that repeats itself. */
+  readonly maxItems: number;
   /** Each limit on the sizes of some tables together, with their indices. */
   readonly limits: { maxSize: number; indices: number[] }[];
   /** Statistics that have learned nothing. They are only ever cloned. */
@@ -35,7 +40,8 @@ export class Schema {
 
   constructor(readonly type: AnyType) {
     this.fingerprint = fingerprintOf(type);
-    this.maxSize = type.shape.maxSize ?? DEFAULT_MAX_SIZE;
+    this.maxSize = type.shape.maxSize ?? MAX_WORLD_SIZE;
+    this.maxItems = type.shape.maxSize ?? DEFAULT_MAX_SIZE;
     const world: Place = { path: "", isNamed: true, isElement: false, keys: [], lazies: [] };
     const root = this.#newLayout(type, "", 1);
     this.#addTable(world, () => root);

@@ -104,14 +104,14 @@ export class Inbox implements Source {
 
   #readKey(bytes: Uint8Array): Packet<Slot> | Refusal {
     const { replica } = this, { origin } = replica, reader = this.#reader, old = this.#link;
-    const hash = unsealKind(bytes, 0), { fingerprint, originHash, generation } = keyHeaderOf(bytes);
+    const hash = unsealKind(bytes, 0), { fingerprint, originHash, isLossy, generation } = keyHeaderOf(bytes);
     if (hash === undefined || bytes.length <= KEY_BODY) return "malformed";
     if (fingerprint !== origin.schema.fingerprint) return "schema";
     if (originHash !== origin.hash) return "initial-world";
-    const packet = reader.header(bytes, KEY_BODY, new Baseline([], origin.schema.statistics), generation !== undefined);
+    const packet = reader.header(bytes, KEY_BODY, new Baseline([], origin.schema.statistics), isLossy);
     const startsEmpty = reader.startsEmpty(replica);
-    if (generation === undefined) {
-      if (old instanceof OrderedLink && old.isLastPacket(hash)) return "duplicate";
+    if (!isLossy) {
+      if (old instanceof OrderedLink && old.isLastPacket(hash) && !this.needsResync) return "duplicate";
       this.#startOver(startsEmpty);
       this.#link = new OrderedLink(replica, reader, hash);
       return packet;

@@ -54,7 +54,7 @@ export class Members {
   /** Puts a member in the container, unless it is there with the object that it had `before`. */
   put({ key, object }: Node, before: unknown): void {
     if (this.#kind === "map") {
-      if (object !== before || object === undefined) (this.container as Map<unknown, unknown>).set(key, object);
+      if (object !== before || typeof object !== "object") (this.container as Map<unknown, unknown>).set(key, object);
     } else if (this.#kind === "record") setKey(this.container as object, key as string, object);
     else if (this.#kind === "set") (this.container as Set<unknown>).add(key);
     else this.container = object;
@@ -69,7 +69,7 @@ export class Members {
   fillList(): void {
     const array = this.container as unknown[], { list } = this;
     for (let i = 0; i < list.length; i++) {
-      if (i >= array.length || array[i] !== list[i].object) array[i] = list[i].object;
+      if (i >= array.length || !Object.is(array[i], list[i].object)) array[i] = list[i].object;
     }
     if (array.length !== list.length) array.length = list.length;
   }

@@ -32,8 +32,11 @@ export class OrderedLink {
 
   readDelta(bytes: Uint8Array): Packet<Slot> | Refusal {
     const hash = chainOf(bytes, bytes.length, this.#chain);
-    if (orderedCheckOf(hash) !== (bytes[0] | bytes[1] << 8) || this.#failures >= MAX_FAILURES) {
-      return this.#fail(chainOf(bytes, bytes.length, this.#chainBefore) === this.#chain);
+    const check = bytes[0] | bytes[1] << 8;
+    if (check !== orderedCheckOf(hash) || this.#failures >= MAX_FAILURES) {
+      return this.#fail(
+        check === orderedCheckOf(this.#chain) && chainOf(bytes, bytes.length, this.#chainBefore) === this.#chain,
+      );
     }
     const packet = this.reader.header(bytes, ORDERED_CHECK, this.replica.baseline, false);
     this.reader.body(this.replica);

@@ -61,7 +61,7 @@ export class PacketReader {
     const slack = packet.isComplete ? 1 : PARTIAL_SLACK;
     replica.reading++;
     this.#hasTransfer = false;
-    this.#values.start(packet.seq, schema.maxSize * slack);
+    this.#values.start(packet.seq);
     if (packet.isComplete) decoder.learnInside();
     try {
       for (let i = 0; i < tables.length; i++) {
@@ -139,7 +139,7 @@ export class PacketReader {
     this.#hasTransfer = true;
     decoder.start(schema.statistics, fragments.join(), 0);
     decoder.learnInside();
-    values.start(0, schema.maxSize);
+    values.start(0);
     if (operation === Operation.SPAWN && table.layout.map) {
       this.#spawn(values, table, { key: undefined, value: undefined });
     } else if (operation !== Operation.UPDATE) refuse();

@@ -15,8 +15,8 @@ export interface Candidates {
  * is sent starts again from 0, so none starves.
  */
 export class Backlog {
-  /** The tracks whose changes are too large for a packet, in the order in which they get a transfer. */
-  readonly oversized: Set<Track> = new Set();
+  /** The tracks that are too large for a packet, in the order in which they get a transfer, with the size they had. */
+  readonly oversized: Map<Track, number> = new Map();
   /** The first packet of the run in which the view was decided, or 0. */
   #since = 0;
   /** Whether the client is known to show nothing from before the run. */
@@ -31,6 +31,10 @@ export class Backlog {
   plan(packet: Packet<Track>, resolvedSeq: number): Candidates {
     const removals: Track[] = [], changes: Track[] = [], boxes: Track[] = [];
     if (!this.#since && this.view.isDecided) this.#since = packet.seq;
+    for (const [track, size] of this.oversized) {
+      const { value } = track.entity;
+      if (!value || !track.differs || value.size < size / 2) this.oversized.delete(track);
+    }
     let isOwing = !this.#since, highest = 1;
     for (const table of this.tables) {
       if (!table.feed.isDecided) continue;

@@ -30,7 +30,7 @@ export class Budget {
   /** Writes the operations of a packet whose header has been written. */
   fill(packet: Packet<Track>, { removals, changes }: Candidates, maxBytes: number, resolvedSeq: number): void {
     const limit = maxBytes - END_BYTES, emptySize = this.writer.encoder.size();
-    const transfer = packet.isKept ? this.#currentTransfer(resolvedSeq) : undefined;
+    const current = this.#currentTransfer(resolvedSeq), transfer = packet.isKept ? current : undefined;
     // A transfer gets what is left, and most of every other packet.
     const ownLimit = transfer?.hasUnsent && packet.seq % 2 ? emptySize + (limit - emptySize >> 2) : limit;
 
@@ -72,7 +72,7 @@ export class Budget {
           limit,
           before + largest,
         );
-        if (outcome === "oversized") backlog.oversized.add(track);
+        if (outcome === "oversized") backlog.oversized.set(track, track.entity.value!.size);
         else return this.#lastCount = count;
       }
       count++;
@@ -84,9 +84,8 @@ export class Budget {
     const { writer } = this;
     // What a fragment's header takes is only known once it is written.
     for (let room = limit - writer.encoder.size(); room > 0;) {
-      const fragment = transfer.take(room), size = this.#measure(limit, Infinity, () => writer.fragment(fragment));
-      if (size <= limit) return;
-      transfer.resolve(fragment, false);
+      const fragment = transfer.peek(room), size = this.#measure(limit, Infinity, () => writer.fragment(fragment));
+      if (size <= limit) return transfer.take(fragment);
       room = fragment.bytes.length - (size - limit);
     }
   }
@@ -95,20 +94,16 @@ export class Budget {
   #currentTransfer(resolvedSeq: number): Transfer | undefined {
     const { oversized } = this.backlog;
     if (this.#transfer) {
-      const { track, value, life, appliedSeq } = this.#transfer, now = track.entity.value;
-      const isApplied = track.value === value && track.committedLife === life;
-      const isOutdated = !now || track.life !== life || now.size < value.size / 2 && appliedSeq <= resolvedSeq;
-      if (!isApplied && !isOutdated) return this.#transfer;
+      const { track, value, life } = this.#transfer, isApplied = track.value === value && track.committedLife === life;
+      if (!isApplied && track.life === life && oversized.has(track)) return this.#transfer;
       oversized.delete(track);
       this.#transfer = undefined;
     }
-    for (const track of oversized) {
-      const { value } = track.entity;
-      if (!value || !track.differs) oversized.delete(track);
+    for (const track of oversized.keys()) {
       // A transfer is coded against the baseline's value, which a packet in flight could still change.
-      else if (track.sentSeq <= resolvedSeq) {
-        return this.#transfer = new Transfer(this.newTransferId(), track, value, this.writer.transferOf(track, value));
-      }
+      if (track.sentSeq > resolvedSeq) continue;
+      const value = track.entity.value!;
+      return this.#transfer = new Transfer(this.newTransferId(), track, value, this.writer.transferOf(track, value));
     }
   }
 

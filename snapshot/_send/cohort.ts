@@ -12,6 +12,8 @@ export interface Member {
   cohort: Cohort | undefined;
   /** The last of its cohort's packets that it took. */
   seq: number;
+  /** How many times it has started over. */
+  generation: number;
   /** How many bytes it may yet spend on sharing. */
   readonly credit: number;
 }
@@ -36,11 +38,16 @@ export class Cohort {
   #packet: Packet<Track> | undefined = undefined;
 
   /** A lower `birth` is an older cohort. Links only ever pay to join an older one. */
-  constructor(readonly stream: Stream, public birth: number) {}
+  constructor(readonly stream: Stream, public birth: number, readonly generation: number) {}
 
   /** Whether the last packet is yet to be committed. */
   get isPending(): boolean {
     return this.#packet !== undefined;
+  }
+
+  /** Whether its last packet is a key packet that a new link can take. */
+  isStarting(capture: number, generation: number): boolean {
+    return !!this.bytes && !!this.#packet?.isKey && this.capture === capture && this.generation === generation;
   }
 
   commit(): void {
@@ -56,7 +63,7 @@ export class Cohort {
   write(maxBytes: number, isShared: boolean): void {
     const { stream } = this, packet = this.#packet = stream.write(true, maxBytes);
     const { length, view: { world }, writer: { encoder: { bytes } } } = stream;
-    if (packet.isKey) packet.hash = sealKey(bytes, length, world.origin, undefined);
+    if (packet.isKey) packet.hash = sealKey(bytes, length, world.origin, false, this.generation);
     else {
       const check = orderedCheckOf(packet.hash = chainOf(bytes, length, this.chain));
       bytes[0] = check;
@@ -69,7 +76,8 @@ export class Cohort {
 
   /** Moves some members to a copy of the baseline, which costs them no bytes. */
   split(members: Member[], birth: number): Cohort {
-    const { view, writer } = this.stream, cohort = new Cohort(new Stream(view, writer, false, this.stream), birth);
+    const { view, writer } = this.stream,
+      cohort = new Cohort(new Stream(view, writer, false, this.stream), birth, this.generation);
     cohort.chain = this.chain;
     cohort.captures = this.captures.slice();
     for (const member of members) {

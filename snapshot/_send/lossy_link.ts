@@ -48,7 +48,7 @@ export class LossyLink implements Link {
     const isCrowded = pending.length >= LARGE_WINDOW && pending[pending.length - 1].changes.length > LARGE_PACKET;
     const packet = stream.write(!(this.#usedSlots & slot) && !isCrowded, Math.min(maxBytes, room));
     const { bytes } = this.writer.encoder, length = this.length = stream.length;
-    if (packet.isKey) packet.hash = sealKey(bytes, length, this.view.world.origin, this.#generation);
+    if (packet.isKey) packet.hash = sealKey(bytes, length, this.view.world.origin, true, this.#generation);
     else sealLossy(bytes, packet.hash = hashOfLossy(bytes, length), this.#baselineId);
     if (packet.isKept) {
       pending.push(packet);

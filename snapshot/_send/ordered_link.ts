@@ -1,3 +1,4 @@
+import { GENERATIONS } from "../_wire/envelope.ts";
 import type { Cohort, Member } from "./cohort.ts";
 import type { Link } from "./link.ts";
 import { MAX_BYTES } from "./packet_writer.ts";
@@ -11,6 +12,7 @@ const HANDOVER_SHARE = 0.14, FIRST_PACKETS = 1000, SMALLEST_PACKET = 3;
 export class OrderedLink implements Link, Member {
   cohort: Cohort | undefined = undefined;
   seq = 0;
+  generation = 0;
   length = 0;
   isFinal = false;
   #packets = 0;
@@ -43,6 +45,7 @@ export class OrderedLink implements Link, Member {
   acknowledge(): void {}
 
   restart(): void {
+    if (this.cohort) this.generation = (this.generation + 1) % GENERATIONS;
     this.room.leave(this);
   }
 

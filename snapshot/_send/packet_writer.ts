@@ -138,6 +138,8 @@ export class PacketWriter {
     this.encoder.rewind(mark);
     this.#cursor = cursor;
     this.#packet.changes.length = changeCount;
+    // A fragment comes last.
+    this.#packet.fragment = undefined;
     this.#values.rewind(wordCount);
   }
 

@@ -18,9 +18,10 @@ export class Room {
 
   /** Links that start on the same capture share from their first packet on. */
   join(member: Member, isAlone: boolean): Cohort {
-    let cohort = isAlone ? undefined : this.#cohorts.at(-1);
-    if (!cohort?.bytes || cohort.stream.seq !== 1 || !cohort.isPending || cohort.capture !== this.view.world.captures) {
-      cohort = new Cohort(new Stream(this.view, this.writer, false), ++this.#births);
+    const { generation } = member, capture = this.view.world.captures;
+    let cohort = isAlone ? undefined : this.#cohorts.findLast((cohort) => cohort.isStarting(capture, generation));
+    if (!cohort) {
+      cohort = new Cohort(new Stream(this.view, this.writer, false), ++this.#births, generation);
       if (!isAlone) this.#cohorts.push(cohort);
     }
     cohort.members.add(member);

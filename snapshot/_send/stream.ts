@@ -37,7 +37,7 @@ export class Stream {
 
   /** The tracks that travel in transfers, or wait for one. */
   get oversized(): Iterable<Track> | undefined {
-    return this.#budget?.backlog.oversized;
+    return this.#budget?.backlog.oversized.keys();
   }
 
   /** Writes a packet with the last capture, leaving room for its envelope. */
@@ -46,7 +46,8 @@ export class Stream {
     const packet = mayBeComplete && this.#writeComplete(seq, isKept, maxBytes) ||
       this.#writePartial(seq, isKept, maxBytes);
     this.seq = seq;
-    if (!this.isLossy || !isKept) return packet;
+    // An ordered link commits before its next packet, and until then only needs its spawns kept in mind.
+    if (this.isLossy ? !isKept : !packet.movesRanks) return packet;
     const { changes } = packet;
     for (let i = 0; i < changes.length; i++) {
       const { entry, value } = changes[i];

@@ -26,11 +26,17 @@ export class Transfer {
     return this.#unconfirmed === 0;
   }
 
-  /** Takes the next fragment, of at most this many bytes. */
-  take(room: number): Fragment {
-    const { from, to } = this.#unsent.pop()!, end = Math.min(from + room, to);
-    if (end < to) this.#unsent.push({ from: end, to });
-    return { id: this.id, length: this.bytes.length, offset: from, bytes: this.bytes.subarray(from, end) };
+  /** The next fragment, if it may have this many bytes. */
+  peek(room: number): Fragment {
+    const { id, bytes } = this, { from, to } = this.#unsent.at(-1)!;
+    return { id, length: bytes.length, offset: from, bytes: bytes.subarray(from, Math.min(from + room, to)) };
+  }
+
+  /** Notes that this fragment is on its way. */
+  take({ bytes }: Fragment): void {
+    const next = this.#unsent.at(-1)!;
+    next.from += bytes.length;
+    if (next.from === next.to) this.#unsent.pop();
   }
 
   /** Learns what became of a fragment. */

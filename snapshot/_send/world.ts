@@ -62,7 +62,7 @@ export class World {
   /** A box comes before the tables inside it, and reading it finds their containers. */
   #read(state: unknown, hints: Hints | undefined, onMisfit: ((error: unknown) => void) | undefined): void {
     const { tables, capturer } = this, { containers } = capturer;
-    capturer.reset(this.origin.schema.maxSize);
+    capturer.reset(this.origin.schema.maxItems);
     for (let i = 0; i < tables.length; i++) containers[i] = i ? ABSENT : state;
     for (let i = 0; i < tables.length; i++) {
       const table = tables[i], { map, path } = table.layout, container = containers[i];

@@ -21,22 +21,28 @@ const ORDERED_CHECKS = DELTA_BYTES << 8, LOSSY_CHECKS = DELTA_BYTES << 16;
 
 /** How many packets of a lossy link can wait for their ack. Each takes the slot `seq % WINDOW`. */
 export const WINDOW = 24;
-/** A lossy link counts its restarts, so that a receiver can tell a new start from a late copy of an old one. */
+/** A link counts its restarts, so that a receiver can tell a new start from a late copy of an old one. */
 export const GENERATIONS = 128;
 
 /** What a key packet says in its envelope. */
 export interface KeyHeader {
   fingerprint: number;
   originHash: number;
-  /** Undefined on an ordered link. */
-  generation: number | undefined;
+  isLossy: boolean;
+  generation: number;
 }
 
-/** Fills in the envelope of a key packet, and returns its hash. An ordered link has no generation. */
-export function sealKey(packet: Uint8Array, length: number, origin: Origin, generation: number | undefined): number {
+/** Fills in the envelope of a key packet, and returns its hash. */
+export function sealKey(
+  packet: Uint8Array,
+  length: number,
+  origin: Origin,
+  isLossy: boolean,
+  generation: number,
+): number {
   setInt32(packet, AFTER_KIND, origin.schema.fingerprint);
   setInt32(packet, AFTER_KIND + 4, origin.hash);
-  packet[KEY_BODY - 1] = generation ?? GENERATIONS;
+  packet[KEY_BODY - 1] = generation + (isLossy ? 0 : GENERATIONS);
   return sealKind(packet, length, KEY, 0);
 }
 
@@ -45,7 +51,8 @@ export function keyHeaderOf(packet: Uint8Array): KeyHeader {
   return {
     fingerprint: int32At(packet, AFTER_KIND) >>> 0,
     originHash: int32At(packet, AFTER_KIND + 4),
-    generation: link < GENERATIONS ? link : undefined,
+    isLossy: link < GENERATIONS,
+    generation: link % GENERATIONS,
   };
 }
 

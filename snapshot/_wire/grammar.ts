@@ -25,6 +25,9 @@ export const Operation = {
 /** How a field follows from its old part or its template. A choice adds the index of its option to `NEW`. */
 export const PartCoding = { SAME: 0, EDITED: 1, NEW: 2, KNOWN: 3 } as const;
 
+/** A string that is repeated adds 1 to the weight of its packet for each so many units. */
+export const UNITS_PER_WEIGHT = 256;
+
 /** How the items of a collection follow from the old ones, over which a cursor moves. */
 export const Edit = {
   END: 0,

@@ -6,7 +6,7 @@ import { type Children, History } from "../_model/history.ts";
 import { mapKeyOf } from "../_model/keys.ts";
 import { CHUNK, type Field, type Layout } from "../_model/layout.ts";
 import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "../_model/value.ts";
-import { Edit, PartCoding } from "./grammar.ts";
+import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
 import { readRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
 
@@ -21,14 +21,11 @@ export class ValueReader {
   #seq = 0;
   readonly #words: string[] = [];
   #depth = 0;
-  /** How much more the packet's new strings may hold. They can be large for few bits. */
-  #room = 0;
 
   constructor(readonly decoder: Decoder) {}
 
-  start(seq: number, maxSize: number): void {
+  start(seq: number): void {
     this.#seq = seq;
-    this.#room = maxSize;
     this.#depth = 0;
     if (this.#words.length) this.#words.length = 0;
   }
@@ -94,7 +91,7 @@ export class ValueReader {
       return (this.#partHistory = this.#updateChild(history as History ?? new History(old), heldUntil)).value;
     }
     this.#partHistory = undefined;
-    return this.#checked(
+    return checked(
       field,
       typeof old === "string" ? fromUtf8(this.#editBytes(field, toUtf8(old))) : this.#editBytes(field, old!),
     );
@@ -107,13 +104,17 @@ export class ValueReader {
 
   #createPart(field: Field, coding: number, template: Part): Part {
     const { decoder } = this, { kind, context } = field;
-    if (kind === "string") return this.#checked(field, this.#createString(field, coding, template));
+    if (kind === "string") {
+      const text = this.#createString(field, coding, template);
+      decoder.weight += Math.floor(text.length / UNITS_PER_WEIGHT);
+      return checked(field, text);
+    }
     if (kind === "choice") {
       const layout = field.layouts[coding - PartCoding.NEW] ?? refuse();
       return this.create(layout, (template as Value)?.layout === layout ? template as Value : undefined);
     }
     if (coding !== PartCoding.NEW) refuse();
-    if (kind === "bytes") return this.#checked(field, decoder.blob(context + FIELD.LENGTH));
+    if (kind === "bytes") return checked(field, decoder.blob(context + FIELD.LENGTH));
     const length = decoder.count(context + FIELD.LENGTH), items: Value[] = [];
     const count = kind === "typedArray" ? Math.ceil(length / CHUNK) : length;
     if (length > field.maxLength) refuse("limit");
@@ -135,10 +136,6 @@ export class ValueReader {
     const text = fromUtf8(this.decoder.blob(context + FIELD.LENGTH));
     if (text) this.#words.push(text);
     return text;
-  }
-
-  #checked<T extends string | Uint8Array>({ maxLength }: Field, part: T): T {
-    return part.length <= maxLength && (this.#room -= part.length) >= 0 ? part : refuse("limit");
   }
 
   #editBytes({ context }: Field, old: Uint8Array): Uint8Array {
@@ -202,6 +199,10 @@ export class ValueReader {
     this.#partHistory = histories;
     return collection;
   }
+}
+
+function checked<T extends string | Uint8Array>({ maxLength }: Field, part: T): T {
+  return part.length <= maxLength ? part : refuse("limit");
 }
 
 function collectionOf(

@@ -5,7 +5,7 @@ import { COLUMN, FIELD } from "../_model/contexts.ts";
 import { type Children, History } from "../_model/history.ts";
 import type { Field } from "../_model/layout.ts";
 import type { Collection, Part, Value } from "../_model/value.ts";
-import { Edit, PartCoding } from "./grammar.ts";
+import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
 import { writeRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
 
@@ -115,6 +115,7 @@ export class ValueWriter {
 
   #createString(field: Field, context: number, text: string, template: Part): void {
     const { encoder } = this, place = this.#words.get(text);
+    encoder.weight += Math.floor(text.length / UNITS_PER_WEIGHT);
     if (text === template) return encoder.symbol(context, PartCoding.SAME);
     encoder.symbol(context, place === undefined ? PartCoding.NEW : PartCoding.KNOWN);
     if (place !== undefined) return encoder.count(field.context + FIELD.WORD, place);

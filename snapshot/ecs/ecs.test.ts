@@ -97,7 +97,7 @@ test("a capture that fails names the path and the entity, and loses nothing", ()
       [(c) => delete c.name[2], /units\[2\]\.name: expected a string/],
       [(c) => c.alive = new Uint8Array(2), /units\[2\]: the column "units.alive" has length 2, too short for id 2/],
       [(c) => delete c.at, /column "units.at.x": expected a typed array.*got nothing/],
-      [(_, ids) => ids.push(1), /units\[1\]: its id is listed twice/],
+      [(_, ids) => ids.push(1), /units\[1\]: expected each key once/],
       [(_, ids) => ids.push(-1), /units\[-1\]: its id must be a whole number from 0/],
       [(_, __, state) => state.round = 0.5, /round: expected a safe integer/],
     ]
@@ -136,7 +136,7 @@ test("an id that does not fit is reported once, and waits until the columns grow
   send(world({ 8: 1 }));
   send(world({ 8: 2 }));
   assert.deepEqual(heard(), [
-    'Cannot store entity 8: the column "units.at.x" has length 2, too short for id 8. Make it longer',
+    'Cannot store entity 8: the column "units.at.x" has length 2, too short for id 8. Make it longer, or pass the option index if ids hold a version',
   ]);
   assert.deepEqual(sink.waiting, [8]);
   Object.assign(columns, newColumns(9));
@@ -171,12 +171,12 @@ test("a callback that throws stops no other spawn", () => {
   assert.deepEqual([heard(), [...columns.health]], [["no 0", "no 1"], [1, 2]]);
 });
 
-test("an interpolator that was made first still sees the entities", () => {
-  const link = pair(World), interpolator = new Interpolator(link.receiver);
+test("an interpolator still sees the entities", () => {
+  const link = pair(World), interpolator = new Interpolator(link.receiver, { blend: ["units.health"] });
   receiveInto(newColumns(1), {}, link);
   for (const n of [10, 20]) link.send(world({ 0: n }));
   assert.equal(interpolator.sample(0.5).units.get(0).health, 15);
-  assert.throws(() => new Interpolator(link.receiver), /before intoColumns/);
+  assert.equal(new Interpolator(link.receiver).sample(1).units.get(0).health, 20);
 });
 
 test("a wrong set-up is refused at once", () => {

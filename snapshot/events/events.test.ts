@@ -30,7 +30,7 @@ function listen(link, ...paths) {
 test("owners are added before what they hold, and removed after it", () => {
   const { send, heard } = listen(pair(World), "players", "players.items", "players.marks");
   send(world({ 1: player(0, { items: new Map([["key", 1]]), marks: [7] }) }));
-  assert.deepEqual(heard(), ["+players[1]", "+players.marks[0]=7", "+players.items[key]=1"]);
+  assert.deepEqual(heard(), ["+players[1]", "+players.items[key]=1", "+players.marks[0]=7"]);
   send(world({ 1: player(0, { items: new Map([["key", 2]]), marks: [7] }) }));
   assert.deepEqual(heard(), ["~players.items[key]=2", "~players[1]"]);
   send(world({ 2: player(0) }));

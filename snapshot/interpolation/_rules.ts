@@ -44,7 +44,9 @@ export class BlendRules {
     // The longest path decides, so it comes last.
     this.#speeds = Object.entries(teleport).filter((entry): entry is [string, number] => entry[1] !== undefined)
       .sort(([a], [b]) => a.length - b.length);
-    const numeric = schema.layouts.flatMap(numericPathsOf), others = schema.fields.map(({ path }) => path);
+    const keyLayouts = new Set(schema.fields.map(({ keyLayout }) => keyLayout));
+    const numeric = schema.layouts.filter((layout) => !keyLayouts.has(layout)).flatMap(numericPathsOf);
+    const others = schema.fields.map(({ path }) => path);
     this.#blend = checkPaths(blend, numeric, "blend", "numeric field");
     this.#stepOn = checkPaths(stepOn, [...numeric, ...others], "stepOn", "field");
     checkPaths(this.#speeds.map(([path]) => path), numeric, "the teleport speed", "numeric field");

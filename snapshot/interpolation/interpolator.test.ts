@@ -27,18 +27,21 @@ function assertNear(actual, expected, error = 2e-3) {
   assert.ok(a.every((part, i) => Math.abs(part - b[i]) <= error), `${actual} is not ${expected}`);
 }
 
-test("numbers move in a line, integers stay whole, and the rest steps", () => {
+test("real numbers move in a line, integers only on request, and the rest steps", () => {
   assert.equal(between(t.float({ step: 1 }), 0, 1, 0.25), 0.25);
   assert.equal(between(t.float({ min: 0, max: 0.25, bits: 4 }), 0, 0.25, 0.5), 0.125);
   assert.equal(between(t.float64(), 0, 1, 0.25), 0.25);
-  assert.equal(between(t.int(), 0, 10, 0.26), 3);
-  assert.equal(between(t.int({ min: -9, max: 0 }), 0, -1, 0.25), 0);
+  assert.equal(between(t.int(), 0, 10, 0.99), 0);
+  assert.equal(between(t.int({ min: 0, max: 10, clamp: true }), 0, 10, 0.99), 0);
+  assert.deepEqual(between(t.auto({ id: 1, x: 0.5 }), { id: 3, x: 0.5 }, { id: 9, x: 1.5 }, 0.5), { id: 3, x: 1 });
+  assert.equal(between(t.int(), 0, 10, 0.26, { blend: [""] }), 3);
+  assert.equal(between(t.int({ min: -9, max: 0 }), 0, -1, 0.25, { blend: [""] }), 0);
   assert.equal(between(t.bool(), false, true, 0.99), false);
   assert.equal(between(t.enum([1, 5, 9]), 1, 9, 0.5), 1);
   assert.equal(between(t.string(), "a", "b", 0.99), "a");
   assert.equal(between(t.string(), "a", "b", 1), "b");
   assert.equal(between(t.optional(t.int()), undefined, 8, 0.5), undefined);
-  assert.deepEqual(between(t.array(t.optional(t.int())), [2], [4, 9], 0.5), [3]);
+  assert.deepEqual(between(t.array(t.optional(t.float64())), [2], [4, 9], 0.5), [3]);
   const Weights = t.typedArray(Float32Array);
   assert.deepEqual([...between(Weights, Float32Array.of(0, 2), Float32Array.of(1, 4), 0.5)], [0.5, 3]);
   assert.deepEqual([...between(Weights, Float32Array.of(0, 2), Float32Array.of(0), 0.5)], [0, 2]);
@@ -67,7 +70,7 @@ test("a change faster than the teleport speed jumps", () => {
   const { send, at } = follow(World, { teleport: { x: 5 } });
   for (const [tick, x] of [[0, 0], [4, 16], [5, 100]]) send(world({ 1: x }), tick);
   assert.deepEqual([2, 4.9, 5].map((tick) => at(tick).get(1).x), [8, 16, 100]);
-  const Ids = t.object({ ids: t.object({ a: t.int(), b: t.int() }) }), teleport = { "ids.b": Infinity, ids: 0 };
+  const Ids = t.object({ ids: t.object({ a: t.float64(), b: t.float64() }) }), teleport = { "ids.b": Infinity, ids: 0 };
   const ids = (id) => ({ ids: { a: id, b: id } });
   assert.deepEqual(between(Ids, ids(0), ids(8), 0.5, { teleport }), { ids: { a: 0, b: 4 } });
 });
@@ -126,11 +129,11 @@ test("history bounds how far back a sample reaches", () => {
 });
 
 test("nothing moves from the initial world, or from an earlier sender's", () => {
-  const { send, at, receiver } = follow(t.object({ x: t.int() }));
+  const { send, at, receiver } = follow(t.object({ x: t.float64() }));
   assert.deepEqual(at(3), { x: 0 });
   send({ x: 100 }, 10);
   assert.deepEqual(at(5), { x: 100 });
-  const sender = new SnapshotSender(t.object({ x: t.int() })), connection = sender.connect({ ordered: true });
+  const sender = new SnapshotSender(t.object({ x: t.float64() })), connection = sender.connect({ ordered: true });
   for (const x of [2, 4]) sender.capture({ x }), receiver.receive(connection.encode());
   assert.deepEqual([at(0.5).x, at(10).x], [3, 4]);
 });

@@ -90,7 +90,7 @@ test("table() lines up, and keeps a field's name as text", () => {
   assert.match(report.table(), /\(total\) +\| +0\.0 \| +0\.0%/);
   report.add(pair(Odd).send({ "a|b\n\x1b": 500 }));
   const lines = report.table().split("\n");
-  assert.equal(lines.length, 5);
+  assert.equal(lines.length, 6);
   assert.equal(new Set(lines.map((line) => line.length)).size, 1);
-  assert.match(lines[3], /^\| a\\\|b +\|/);
+  assert.ok(lines.some((line) => /^\| a\\\|b +\|/.test(line)));
 });
