@@ -42,7 +42,7 @@ export class Budget {
           transfer.appliedSeq = packet.seq;
         }
       }
-      const count = this.#writeChanges(changes, ownLimit, limit - emptySize - SLACK_BYTES);
+      const count = this.#writeChanges(changes, ownLimit, limit - emptySize - SLACK_BYTES, resolvedSeq);
       this.hadRoom = count === changes.length && !this.backlog.oversized.size;
     }
     if (transfer?.hasUnsent) this.#writeFragment(transfer, limit);
@@ -53,7 +53,7 @@ export class Budget {
   }
 
   /** Stops at the first that does not fit, which is then the most urgent of the next packet. Returns its index. */
-  #writeChanges(tracks: Track[], limit: number, largest: number): number {
+  #writeChanges(tracks: Track[], limit: number, largest: number, resolvedSeq: number): number {
     const { writer, backlog } = this, { encoder } = writer, likely = Math.floor(this.#lastCount * LIKELY_SHARE);
     const ordered = [
       ...tracks.slice(0, 1),
@@ -68,6 +68,7 @@ export class Budget {
       if (size > limit) {
         const outcome = this.#throttle.send(
           track,
+          resolvedSeq,
           (value) => this.#measure(limit, before + largest, write(value)),
           limit,
           before + largest,

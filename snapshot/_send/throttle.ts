@@ -22,12 +22,19 @@ export class Throttle {
    * `write` keeps a value that fits `limit`, and gives the packet's size with it. The entity has to wait if only an
    * emptier packet, of size `most`, would hold one more change.
    */
-  send(track: Track, write: (value: Value) => number, limit: number, most: number): "sent" | "waits" | "oversized" {
+  send(
+    track: Track,
+    resolvedSeq: number,
+    write: (value: Value) => number,
+    limit: number,
+    most: number,
+  ): "sent" | "waits" | "oversized" {
     const target = track.entity.value!, wait = track.wait!;
     if (!this.projector.ruled.has(target.layout)) return "oversized";
-    const isInFlight = wait.sentValue !== undefined && wait.sentSeq > track.seq;
+    const isInFlight = wait.sentSeq > resolvedSeq;
     const last = track.isSpawn ? undefined : isInFlight ? wait.sentValue : track.value;
     const pending = this.#rank(track, target, last);
+    if (!pending.length) return isInFlight ? "waits" : "oversized";
 
     for (let count = pending.length >> 1;; count >>= 1) {
       // The entity itself goes before any of its entries. After that, a packet must bring at least one.
