@@ -73,7 +73,9 @@ export class Throttle {
       if (part instanceof Value) {
         return this.#merge(part, (old as Value)?.id === part.id ? old as Value : undefined, place, takes);
       }
-      if (!(part instanceof Collection) || part === old) return part;
+      if (!(part instanceof Collection) || part === old || target.layout.fields[index].kind === "typedArray") {
+        return part;
+      }
       const priorities = this.projector.priorities.get(part);
       const oldById = new Map((old as Collection | undefined)?.items.map((item) => [item.id, item]));
       const items = part.items.flatMap((item) => {
@@ -84,7 +86,7 @@ export class Throttle {
         if (!isTaken && before && this.projector.ruled.has(item.layout)) return this.#inner(item, before, name, takes);
         return isTaken ? this.#merge(item, before, name, takes) : before ?? [];
       });
-      return new Collection(items, part.length);
+      return new Collection(items);
     });
     return withParts(target, parts);
   }
