@@ -88,6 +88,11 @@ export interface NumericShape {
   readonly scale?: number;
   /** Set for integers: a number that is not whole is refused instead of rounded. One that clamps has no `scale`. */
   readonly whole?: boolean;
+  /**
+   * Set in a `CodeRow` for an exact number, whose lanes are then a form and a mantissa. Up to form 9, the value is the
+   * mantissa divided by 10 to the power of the form. A higher form is no short decimal.
+   */
+  readonly decimal?: boolean;
   /** Turns the numbers at `from` into codes at `to`, never -0. Returns false if they do not fit the type. */
   quantize(numbers: Float64Array, from: number, codes: Float64Array, to: number): boolean;
   /** The reverse. Any codes within their lanes give a value that fits the type. */

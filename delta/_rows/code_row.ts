@@ -1,4 +1,5 @@
 import type { AnyType, Lane } from "../_core/shape.ts";
+import { withDecimalLanes } from "../_numbers/decimal.ts";
 import { type CodeAccess, compileCodes } from "./compile_codes.ts";
 import { flatten, type Row, rowOf } from "./row.ts";
 import { type NumericField, RowCodes } from "./row_codes.ts";
@@ -7,7 +8,7 @@ import { type NumericField, RowCodes } from "./row_codes.ts";
 export class CodeRow implements CodeAccess {
   /** The same row before quantizing. */
   declare readonly row: Row;
-  /** The numeric fields, in order. */
+  /** The numeric fields, in order. The shape of an exact number is not that of its type: it is `decimal`. */
   declare readonly numerics: NumericField[];
   /** The bounds of each code. */
   declare readonly lanes: Lane[];
@@ -23,8 +24,9 @@ export class CodeRow implements CodeAccess {
   constructor(type: AnyType) {
     const row = this.row = rowOf(type), lanes: Lane[] = this.lanes = [];
     this.numerics = [];
-    for (const { type: { shape }, at } of row.slots) {
-      if (shape.kind !== "numeric") continue;
+    for (const { type, at } of row.slots) {
+      if (type.shape.kind !== "numeric") continue;
+      const shape = withDecimalLanes(type.shape);
       this.numerics.push({ shape, at, lane: lanes.length });
       lanes.push(...shape.lanes);
     }
