@@ -57,3 +57,4 @@ export { tuple } from "./types/tuple.ts";
 export { type NumberArray, typedArray, type TypedArrayOptions } from "./types/typed_array.ts";
 export { literal, union, type UnionOf } from "./types/union.ts";
 export * from "./types/vector.ts";
+export { withDefault } from "./types/with_default.ts";

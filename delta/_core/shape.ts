@@ -43,6 +43,8 @@ export type Shape =
   & {
     /** The limit that `withMaxSize` has set. */
     readonly maxSize?: number;
+    /** Makes a new copy of the value that `withDefault` has set. */
+    readonly makeDefault?: () => unknown;
     /** Set where the rest does not tell which type this is: for numbers, `any`, built-in classes and custom types. */
     readonly description?: Description;
   };

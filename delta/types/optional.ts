@@ -27,8 +27,7 @@ export function nullable<T>(type: Type<T>): Type<T | null> {
 }
 
 function optionalType<T>(type: Type<T>, secret: boolean): OptionalType<T> {
-  const optional = true as const;
-  return Object.assign(defineType({ ...orElse(undefined, type, secret), optional }), { optional });
+  return defineType({ ...orElse(undefined, type, secret), optional: true }) as OptionalType<T>;
 }
 
 function orElse<Empty, T>(empty: Empty, type: Type<T>, secret: boolean): Codec<T | Empty> {

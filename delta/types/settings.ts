@@ -4,7 +4,7 @@ import { type Codec, codecOf } from "../_core/codec.ts";
 import type { Context } from "../_core/context.ts";
 import { refuseDefinition } from "../_core/errors.ts";
 import { checkLimit } from "../_core/limits.ts";
-import type { AnyType, Infer, Type } from "../_core/shape.ts";
+import type { AnyType, Infer } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 
 /** The same type, with its numbers coded by `model`. The innermost model applies. Snapshots adapt without one. */
@@ -25,7 +25,7 @@ export function withModel<T extends AnyType>(type: T, model: Model): T {
  */
 export function withMaxSize<T extends AnyType>(type: T, maxSize: number): T {
   const codec = codecOf(type);
-  const shape = { ...codec.shape, maxSize: Math.min(checkLimit(maxSize, "maxSize"), codec.shape.maxSize ?? Infinity) };
+  const shape = { ...type.shape, maxSize: Math.min(checkLimit(maxSize, "maxSize"), codec.shape.maxSize ?? Infinity) };
   // A wrapped number is coded apart from the others of its struct or map, which gives other bytes.
   const format = codec.numeric ? () => ["apart", codec] : codec.format;
   return wrap(type, { maxSize, shape, format }, (context, run) => {
@@ -75,8 +75,9 @@ function wrap<T extends AnyType>(
   around: <Result>(context: Context, run: () => Result) => Result,
 ): T {
   const codec = codecOf(type);
-  const wrapped: Type<unknown> = defineType({
+  return defineType({
     ...codec,
+    shape: type.shape,
     // A struct would code a numeric field by itself, and a union an object, past the wrapper.
     numeric: undefined,
     isBareStruct: undefined,
@@ -87,6 +88,5 @@ function wrap<T extends AnyType>(
     patch: (reader, old, context) => around(context, () => codec.patch(reader, old, context)),
     snap: (value, context) => around(context, () => codec.snap(value, context)),
     ...extras,
-  });
-  return (codec.optional ? Object.assign(wrapped, { optional: true }) : wrapped) as T;
+  }) as T;
 }
