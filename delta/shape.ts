@@ -7,6 +7,7 @@ export { alignHashes, matchCommon } from "./_collections/align.ts";
 export { editsBetween } from "./_collections/byte_edits.ts";
 export { commonEnds, type Splice } from "./_collections/splices.ts";
 export { asArray, isList, isMap, isPlainObject, isSet, isTypedArray } from "./_core/collections.ts";
+export { itemsOf } from "./_core/iterables.ts";
 export { getKey, type Keyed, setKey } from "./_core/keys.ts";
 export { DEFAULT_MAX_SIZE } from "./_core/context.ts";
 export type * from "./_core/shape.ts";

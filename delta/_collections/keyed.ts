@@ -25,11 +25,19 @@ export function keyedCodec<T>(
   collection: Collection<T>,
   keyType: AnyType,
   elementType: AnyType,
-  maxLength: number,
+  { maxLength, create }: Pick<MapShape, "maxLength" | "create">,
 ): Codec<T> {
   const key = codecOf(keyType), element = codecOf(elementType);
   const { container } = collection, hasPlainKeys = !!key.sortable;
-  const shape: MapShape = { kind: "map", key: keyType, element: elementType, container, hasPlainKeys, maxLength };
+  const shape: MapShape = {
+    kind: "map",
+    key: keyType,
+    element: elementType,
+    container,
+    hasPlainKeys,
+    maxLength,
+    create,
+  };
   forbidSecrets(key);
   if (!hasPlainKeys) forbidSecrets(element);
   // Sorted numbers are near each other, so each is a difference from the one before.

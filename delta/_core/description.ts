@@ -34,6 +34,7 @@ export type Description =
     | { kind: "either"; options: Description[] }
     | { kind: "array" | "record" | "set"; element: Description; maxLength?: number }
     | { kind: "map"; key: Description; element: Description; maxLength?: number }
+    | { kind: "entities"; element: Description; keyField: string; maxLength?: number }
     | { kind: "lazy"; definition: number; maxDepth?: number }
     | { kind: "any"; step?: number; maxDepth?: number }
   )

@@ -16,6 +16,12 @@ export interface LengthOptions {
   maxLength?: number;
 }
 
+/** Options of the collections that a read can fill. */
+export interface ContainerOptions<Container> extends LengthOptions {
+  /** Makes the empty container that a read fills, such as `() => reactive(new Map())` in Vue. */
+  create?: () => Container;
+}
+
 export function checkLimit(limit: number, name: string): number {
   if (Number.isInteger(limit) && limit >= 0 && limit <= HIGHEST_LIMIT) return limit;
   refuseDefinition(limit, `${name} to be an integer from 0 to ${HIGHEST_LIMIT}`);
@@ -24,6 +30,17 @@ export function checkLimit(limit: number, name: string): number {
 export function maxLengthOf(options: LengthOptions, caller: string): number {
   const { maxLength = DEFAULT_MAX_LENGTH } = checkOptions(options, ["maxLength"], caller);
   return checkLimit(maxLength, "maxLength");
+}
+
+/** The options of a collection, checked. `caller` also takes the options in `others`. */
+export function containerOf<Container>(
+  options: ContainerOptions<Container>,
+  caller: string,
+  ...others: string[]
+): { maxLength: number; create?: () => Container } {
+  const { maxLength, create } = checkOptions(options, [...others, "maxLength", "create"], caller);
+  if (create !== undefined && typeof create !== "function") refuseDefinition(create, "create to be a function");
+  return { maxLength: maxLengthOf({ maxLength }, caller), create };
 }
 
 /** With a reader the fault lies in the bytes, and otherwise in the value. */

@@ -142,7 +142,13 @@ export interface MapShape {
   /** The type of the values. */
   readonly element: AnyType;
   /** What holds the entries in the game. */
-  readonly container: "map" | "record" | "set";
+  readonly container: "map" | "record" | "set" | "entities";
+  /** For entities, which an array holds: the property that is an entity's key. `element` lacks that field. */
+  readonly keyField?: string;
+  /** For entities: the type of a whole one, its key included. */
+  readonly entity?: AnyType;
+  /** Makes the empty container to fill, if that is the user's own. */
+  readonly create?: () => object;
   /** Whether the keys are numbers, strings or bigints, all of one of those kinds. */
   readonly hasPlainKeys: boolean;
   /** The most entries allowed. */
@@ -153,6 +159,8 @@ export interface MapShape {
 export interface ListShape {
   /** Tells the shapes apart. */
   readonly kind: "list";
+  /** Makes the empty array to fill, if that is the user's own. */
+  readonly create?: () => object;
   /** The type of the elements. */
   readonly element: AnyType;
   /** The most elements allowed. */

@@ -79,7 +79,10 @@ export function describe(type: AnyType): Description {
   }
 
   function describeMap(shape: MapShape): Description {
-    const { container: kind, key, element } = shape;
+    const { container: kind, key, element, entity, keyField } = shape;
+    if (kind === "entities") {
+      return { kind, element: describePart(entity!), keyField: keyField!, ...lengthLimit(shape) };
+    }
     if (kind === "map") return { kind, key: describePart(key), element: describePart(element), ...lengthLimit(shape) };
     return { kind, element: describePart(kind === "set" ? key : element), ...lengthLimit(shape) };
   }

@@ -70,6 +70,12 @@ const DESCRIBED = [
     options: [{ kind: "tuple", elements: [{ kind: "bool" }] }, { kind: "array", element: { kind: "bool" } }],
   }],
   [t.map(t.int(), t.int(), { maxLength: 3 }), { kind: "map", key: INT, element: INT, maxLength: 3 }],
+  [t.entities(t.object({ id: t.int() }), { key: "id", maxLength: 3 }), {
+    kind: "entities",
+    element: { kind: "object", fields: [{ name: "id", type: INT }] },
+    keyField: "id",
+    maxLength: 3,
+  }],
   [t.record(t.int()), { kind: "record", element: INT }],
   [t.withMaxSize(t.withMaxSize(t.set(t.int()), 5), 10), { kind: "set", element: INT, maxSize: 5 }],
   [Tree, { ...TREE, definitions: [TREE] }],

@@ -11,6 +11,7 @@ import { bigint } from "../types/bigint.ts";
 import { builtins } from "../types/builtins.ts";
 import { bytes } from "../types/bytes.ts";
 import { bool, enumeration } from "../types/enum.ts";
+import { entities } from "../types/entities.ts";
 import { float } from "../types/float.ts";
 import { int } from "../types/int.ts";
 import { lazy } from "../types/lazy.ts";
@@ -167,6 +168,8 @@ class Builder {
         return { array, record, set }[kind](part("element"), { maxLength });
       case "map":
         return map(part("key"), part("element"), { maxLength });
+      case "entities":
+        return entities(part("element"), { key: members.keyField, maxLength });
       case "lazy":
         return lazy(() => this.#definition(members.definition), { maxDepth });
       case "any":

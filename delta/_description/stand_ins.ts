@@ -47,7 +47,7 @@ function looksLike(shape: Shape, value: unknown): boolean {
     case "list":
       return isList(value);
     case "map":
-      return { map: isMap, set: isSet, record: isPlainObject }[shape.container](value);
+      return { map: isMap, set: isSet, record: isPlainObject, entities: isList }[shape.container](value);
     case "typedArray":
       return isTypedArray(value, shape.of);
     case "bytes":

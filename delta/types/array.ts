@@ -5,7 +5,7 @@ import type { Context } from "../_core/context.ts";
 import { writeCount } from "../_core/count.ts";
 import { refuse } from "../_core/errors.ts";
 import { eachItem, equalItems, padItem, readChanges, skipPadding, writeChanges } from "../_collections/items.ts";
-import { checkLength, type LengthOptions, maxLengthOf, readLength, spend } from "../_core/limits.ts";
+import { checkLength, containerOf, type ContainerOptions, readLength, spend } from "../_core/limits.ts";
 import { withScratch } from "../_core/scratch.ts";
 import type { Type } from "../_core/shape.ts";
 import { readSplices, writeSplices } from "../_collections/splices.ts";
@@ -23,13 +23,21 @@ import { asArray, isList } from "../_core/collections.ts";
  * assert.equal(t.encodeDelta(t.array(t.int()), old, [-1, ...old]).length, 4);
  * ```
  */
-export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[]> {
-  const maxLength = maxLengthOf(options, "array");
+export function array<T>(element: Type<T>, options: ContainerOptions<NoInfer<T[]>> = {}): Type<T[]> {
+  const { maxLength, create } = containerOf(options, "array");
   const codec = codecOf(element);
 
   function checked(value: T[]): T[] {
     const list = asArray(value) as T[] ?? refuse(value, "an array");
     checkLength(list.length, maxLength);
+    return list;
+  }
+
+  /** The items in the user's own kind of array, if there is one. */
+  function held(items: T[]): T[] {
+    if (!create) return items;
+    const list = create();
+    for (const item of items) list.push(item);
     return list;
   }
 
@@ -68,11 +76,11 @@ export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[
   }
 
   return defineType<T[]>({
-    shape: { kind: "list", element, maxLength },
+    shape: { kind: "list", element, maxLength, create },
     format: () => ["list", codec],
-    initial: () => [],
+    initial: () => held([]),
     pack,
-    unpack: (reader, context) => readItems(reader, [], readLength(reader, maxLength, context), context),
+    unpack: (reader, context) => held(readItems(reader, [], readLength(reader, maxLength, context), context)),
     diff(writer, baseline, value, context, skipped) {
       const old = checked(baseline), list = checked(value);
       const alignment = align(codec, old, list, context);
@@ -100,14 +108,14 @@ export function array<T>(element: Type<T>, options: LengthOptions = {}): Type<T[
       }, (count) => readItems(reader, list, count, context));
       checkLength(list.length, maxLength, reader);
       readChanges(reader, codec, list, context);
-      return list;
+      return held(list);
     },
     equals: (a, b, context) => checked(a).length === checked(b).length && equalItems([codec], a, b, context),
     snap(list, context) {
       spend(context, checked(list).length);
       const copy: T[] = [];
       eachItem(0, list.length, (i) => copy.push(codec.snap(list[i], context)));
-      return copy;
+      return held(copy);
     },
     fill(into, list, taken) {
       if (!isList(into)) return list;

@@ -1,6 +1,6 @@
 import { codecOf, fillPart } from "../_core/codec.ts";
 import { type Collection, keyedCodec } from "../_collections/keyed.ts";
-import { type LengthOptions, maxLengthOf } from "../_core/limits.ts";
+import { containerOf, type ContainerOptions } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 import { isMap } from "../_core/collections.ts";
@@ -17,8 +17,12 @@ import { isMap } from "../_core/collections.ts";
  * assert.equal(t.encodeDelta(Scores, old, new Map(old).set(0, 1)).length, 4);
  * ```
  */
-export function map<K, V>(key: Type<K>, element: Type<V>, options: LengthOptions = {}): Type<Map<K, V>> {
-  const maxLength = maxLengthOf(options, "map");
+export function map<K, V>(
+  key: Type<K>,
+  element: Type<V>,
+  options: ContainerOptions<NoInfer<Map<K, V>>> = {},
+): Type<Map<K, V>> {
+  const settings = containerOf(options, "map");
   const codec = codecOf(element);
   const collection: Collection<Map<unknown, unknown>> = {
     container: "map",
@@ -27,7 +31,7 @@ export function map<K, V>(key: Type<K>, element: Type<V>, options: LengthOptions
     keys: (map) => [...map.keys()],
     values: (map) => [...map.values()],
     make(keys, values) {
-      const map = new Map();
+      const map: Map<unknown, unknown> = settings.create?.() ?? new Map();
       for (let i = 0; i < keys.length; i++) map.set(keys[i], values[i]);
       return map;
     },
@@ -38,5 +42,5 @@ export function map<K, V>(key: Type<K>, element: Type<V>, options: LengthOptions
       return into;
     },
   };
-  return defineType(keyedCodec(collection, key, element, maxLength)) as Type<Map<K, V>>;
+  return defineType(keyedCodec(collection, key, element, settings)) as Type<Map<K, V>>;
 }

@@ -3,15 +3,18 @@ import { refuseDefinition } from "../_core/errors.ts";
 import { type Collection, keyedCodec } from "../_collections/keyed.ts";
 import { getKey, type Keyed, setKey } from "../_core/keys.ts";
 import { isPlainObject } from "../_core/collections.ts";
-import { type LengthOptions, maxLengthOf } from "../_core/limits.ts";
+import { containerOf, type ContainerOptions } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 import { string } from "./string.ts";
 
 /** A plain object with any string keys. It travels as a map does. */
-export function record<V>(element: Type<V>, options: LengthOptions = {}): Type<Record<string, V>> {
+export function record<V>(
+  element: Type<V>,
+  options: ContainerOptions<NoInfer<Record<string, V>>> = {},
+): Type<Record<string, V>> {
   if ("codec" in options) refuseDefinition(options, "options after the element's type, as the keys are always strings");
-  const maxLength = maxLengthOf(options, "record");
+  const settings = containerOf(options, "record");
   const codec = codecOf(element);
   const collection: Collection<Keyed> = {
     container: "record",
@@ -20,7 +23,7 @@ export function record<V>(element: Type<V>, options: LengthOptions = {}): Type<R
     keys: Object.keys,
     values: Object.values,
     make(keys, values) {
-      const record = {};
+      const record = settings.create?.() ?? {};
       for (let i = 0; i < keys.length; i++) setKey(record, keys[i] as string, values[i]);
       return record;
     },
@@ -33,5 +36,5 @@ export function record<V>(element: Type<V>, options: LengthOptions = {}): Type<R
       return into;
     },
   };
-  return defineType(keyedCodec(collection, string(), element, maxLength)) as Type<Record<string, V>>;
+  return defineType(keyedCodec(collection, string(), element, settings)) as Type<Record<string, V>>;
 }

@@ -21,5 +21,5 @@ export function set<T>(element: Type<T>, options: LengthOptions = {}): Type<Set<
       return into;
     },
   };
-  return defineType(keyedCodec(collection, element, constantType(null), maxLengthOf(options, "set")));
+  return defineType(keyedCodec(collection, element, constantType(null), { maxLength: maxLengthOf(options, "set") }));
 }
