@@ -43,6 +43,8 @@ export type Shape =
   & {
     /** The limit that `withMaxSize` has set. */
     readonly maxSize?: number;
+    /** Makes a new copy of the value that `withDefault` has set. */
+    readonly makeDefault?: () => unknown;
     /** Set where the rest does not tell which type this is: for numbers, `any`, built-in classes and custom types. */
     readonly description?: Description;
   };
@@ -88,6 +90,11 @@ export interface NumericShape {
   readonly scale?: number;
   /** Set for integers: a number that is not whole is refused instead of rounded. One that clamps has no `scale`. */
   readonly whole?: boolean;
+  /**
+   * Set in a `CodeRow` for an exact number, whose lanes are then a form and a mantissa. Up to form 9, the value is the
+   * mantissa divided by 10 to the power of the form. A higher form is no short decimal.
+   */
+  readonly decimal?: boolean;
   /** Turns the numbers at `from` into codes at `to`, never -0. Returns false if they do not fit the type. */
   quantize(numbers: Float64Array, from: number, codes: Float64Array, to: number): boolean;
   /** The reverse. Any codes within their lanes give a value that fits the type. */
@@ -135,7 +142,13 @@ export interface MapShape {
   /** The type of the values. */
   readonly element: AnyType;
   /** What holds the entries in the game. */
-  readonly container: "map" | "record" | "set";
+  readonly container: "map" | "record" | "set" | "entities";
+  /** For entities, which an array holds: the property that is an entity's key. `element` lacks that field. */
+  readonly keyField?: string;
+  /** For entities: the type of a whole one, its key included. */
+  readonly entity?: AnyType;
+  /** Makes the empty container to fill, if that is the user's own. */
+  readonly create?: () => object;
   /** Whether the keys are numbers, strings or bigints, all of one of those kinds. */
   readonly hasPlainKeys: boolean;
   /** The most entries allowed. */
@@ -146,6 +159,8 @@ export interface MapShape {
 export interface ListShape {
   /** Tells the shapes apart. */
   readonly kind: "list";
+  /** Makes the empty array to fill, if that is the user's own. */
+  readonly create?: () => object;
   /** The type of the elements. */
   readonly element: AnyType;
   /** The most elements allowed. */
