@@ -1,7 +1,7 @@
 import { BitReader, type BitWriter, type Packer } from "@tickpack/bitstream";
 import type { Codec } from "../_core/codec.ts";
 import { writeCount } from "../_core/count.ts";
-import { messageOf, refuseDefinition, whileDecoding } from "../_core/errors.ts";
+import { messageOf, refuseBytes, refuseDefinition, whileDecoding } from "../_core/errors.ts";
 import { withScratch } from "../_core/scratch.ts";
 import { forbidSecrets } from "../_core/secrets.ts";
 import type { Type } from "../_core/shape.ts";
@@ -106,7 +106,13 @@ export function custom<T>(packer: CustomPacker<T>): Type<T> {
       description: { kind: "bytes", custom: id },
       maxLength: Infinity,
       toBytes: (value: T) => packed(value).bytes,
-      fromBytes: (bytes) => unpack(new BitReader(bytes.slice())),
+      fromBytes(bytes) {
+        const reader = new BitReader(bytes.slice()), value = unpack(reader);
+        if (reader.bitsLeft >= 8) {
+          refuseBytes(reader, "malformed", `Expected no more bytes, got ${reader.bitsLeft >> 3}`);
+        }
+        return value;
+      },
     },
     format: () => ["custom", id, hasDelta],
     initial: () => packer.initial(),

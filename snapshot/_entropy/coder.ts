@@ -30,8 +30,9 @@ export abstract class Coder {
   weight = 0;
   /** The statistics that the packet started with. They do not change. */
   #original: Statistics | undefined;
-  /** Where the next batch to learn inside the packet starts, or -1 if there is none. */
-  #batchStart = -1;
+  /** The number of symbols at the last pause, and whether the statistics learn at each. */
+  #pausedAt = 0;
+  #learnsInside = false;
 
   /** Makes room for more symbols. */
   reserve(count: number): Int32Array {
@@ -41,16 +42,12 @@ export abstract class Coder {
 
   /** Lets the rest of a large packet gain from its start, if the statistics know little. */
   learnInside(): void {
-    if (this.statistics.learned < YOUNG) this.#batchStart = 0;
+    this.#learnsInside = this.statistics.learned < YOUNG;
   }
 
-  /** Both directions call this after the same values. */
+  /** Both directions call this after each value. Once there is a batch of symbols, they pause. */
   checkpoint(): void {
-    if (this.#batchStart < 0 || this.symbolCount - this.#batchStart < BATCH) return;
-    this.settle();
-    if (this.statistics === this.#original) this.statistics = this.statistics.clone();
-    this.statistics.learn(this.#sample(this.statistics, this.#batchStart));
-    this.#batchStart = this.symbolCount;
+    if (this.symbolCount - this.#pausedAt >= BATCH) this.#endBatch();
   }
 
   /** The symbols that the statistics learn from once the packet is committed. */
@@ -58,8 +55,12 @@ export abstract class Coder {
     return this.#sample(this.#original!, 0);
   }
 
-  /** Finishes all that needs the present statistics. */
-  protected abstract settle(): void;
+  /** Finishes all that needs the present statistics, and gives up a packet that has passed its end. */
+  protected abstract pause(): void;
+
+  protected reserveBytes(length: number): Uint8Array {
+    return length <= this.bytes.length ? this.bytes : this.bytes = withRoom(this.bytes, length);
+  }
 
   protected begin(statistics: Statistics, at: number): void {
     this.statistics = this.#original = statistics;
@@ -70,7 +71,17 @@ export abstract class Coder {
       this.symbolCount =
       this.weight =
         0;
-    this.#batchStart = -1;
+    this.#pausedAt = 0;
+    this.#learnsInside = false;
+  }
+
+  #endBatch(): void {
+    this.pause();
+    if (this.#learnsInside) {
+      if (this.statistics === this.#original) this.statistics = this.statistics.clone();
+      this.statistics.learn(this.#sample(this.statistics, this.#pausedAt));
+    }
+    this.#pausedAt = this.symbolCount;
   }
 
   #sample({ learned, index, priors }: Statistics, from: number): number[] {

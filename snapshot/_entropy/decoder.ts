@@ -1,4 +1,3 @@
-import { withRoom } from "./arrays.ts";
 import { ANY_WIDTH, Coder, PIECE_BITS, SMALL_COUNTS, WIDTH_BITS, WIDTH_TO_SYMBOL } from "./coder.ts";
 import type { Statistics } from "./statistics.ts";
 
@@ -20,7 +19,7 @@ export class Decoder extends Coder {
     this.begin(statistics, at + LOOKAHEAD);
     const length = this.length = packet.length;
     // The copy ends in zeros, so the loops need no test for the end.
-    const bytes = this.bytes = withRoom(this.bytes, length + 2 * LOOKAHEAD);
+    const bytes = this.reserveBytes(length + 2 * LOOKAHEAD);
     bytes.set(packet);
     for (let i = length; i < length + 2 * LOOKAHEAD; i++) bytes[i] = 0;
     this.low = bytes[at] << 24 | bytes[at + 1] << 16 | bytes[at + 2] << 8 | bytes[at + 3];
@@ -85,9 +84,9 @@ export class Decoder extends Coder {
     return bytes;
   }
 
-  override checkpoint(): void {
-    if (this.at - LOOKAHEAD + (this.rawBits >> 3) > this.length || this.weight > this.length * 8) refuse();
-    super.checkpoint();
+  /** Adds to the weight of the packet, which must have at least that many bits. */
+  weigh(weight: number): void {
+    if ((this.weight += weight) > this.length * 8) refuse();
   }
 
   /** Refuses a packet whose length is not what the encoder would have made it. */
@@ -97,5 +96,7 @@ export class Decoder extends Coder {
     if (this.length < Math.max(bits + 8 >> 3, padded) || this.length > Math.max(bits + 9 >> 3, padded)) refuse();
   }
 
-  protected settle(): void {}
+  protected pause(): void {
+    if (this.at - LOOKAHEAD + (this.rawBits >> 3) > this.length) refuse();
+  }
 }

@@ -5,9 +5,6 @@ import type { Statistics } from "./statistics.ts";
 /** Thrown when a packet outgrows its limit. It is no `Error`, as that would cost more than the packet. */
 export const OVERFLOW: unique symbol = Symbol("overflow");
 
-/** The limit is checked at least this often, so that a packet that cannot fit is given up early. */
-const CHECK_EVERY = 1024;
-
 /** A place in a packet to go back to. */
 export interface Mark {
   symbolCount: number;
@@ -40,12 +37,21 @@ export class Encoder extends Coder {
 
   /** Up to 16 raw bits. */
   bits(value: number, count: number): void {
-    const at = this.rawBits >> 4;
-    if (at + 2 > this.#raw.length) this.#raw = withRoom(this.#raw, at + 2);
-    const raw = this.#raw, joined = raw[at] | value << (this.rawBits & 15);
+    this.reserveBits(1);
+    this.reservedBits(value, count);
+  }
+
+  /** Makes room for this many calls of `reservedBits`. */
+  reserveBits(calls: number): void {
+    const end = (this.rawBits >> 4) + calls + 1;
+    if (end > this.#raw.length) this.#raw = withRoom(this.#raw, end);
+  }
+
+  reservedBits(value: number, count: number): void {
+    const { rawBits } = this, raw = this.#raw, at = rawBits >> 4, joined = raw[at] | value << (rawBits & 15);
     raw[at] = joined;
     raw[at + 1] = joined >>> 16;
-    this.rawBits += count;
+    this.rawBits = rawBits + count | 0;
   }
 
   /** A safe integer that is not negative. */
@@ -69,20 +75,14 @@ export class Encoder extends Coder {
 
   /** Bytes as they are, after their length. */
   blob(context: number, bytes: Uint8Array): void {
-    if (bytes.length > this.limit) throw OVERFLOW;
+    if (bytes.length + (this.rawBits >> 3) > this.limit) throw OVERFLOW;
     this.count(context, bytes.length);
     for (let i = 0; i < bytes.length; i++) this.bits(bytes[i], 8);
   }
 
-  override checkpoint(): void {
-    const isDue = this.symbolCount - this.#coded > CHECK_EVERY || this.rawBits >> 3 > this.limit;
-    if (isDue && this.size() > this.limit) throw OVERFLOW;
-    super.checkpoint();
-  }
-
   /** The bytes that the packet would have at most if it ended here. */
   size(): number {
-    this.settle();
+    this.#settle();
     return Math.max(this.at + (Math.clz32(this.range) + 2 + this.rawBits + 7 >> 3), this.weight + 7 >> 3);
   }
 
@@ -102,7 +102,7 @@ export class Encoder extends Coder {
 
   /** Ends the packet, which then stands at the start of `bytes`, and returns its length. */
   finish(): number {
-    this.settle();
+    this.#settle();
     const { at, low, range, rawBits } = this, raw = this.#raw;
     // The fewest bits that keep the decoder within the range, whatever follows them.
     let tailBits = Math.clz32(range) + 1;
@@ -112,7 +112,7 @@ export class Encoder extends Coder {
     const length = Math.max(at + (tailBits + rawBits + 7 >> 3), this.weight + 7 >> 3);
     if (length > this.limit) throw OVERFLOW;
 
-    const bytes = this.bytes = withRoom(this.bytes, length + 2);
+    const bytes = this.reserveBytes(length + 2);
     if (tail >>> 0 < low >>> 0) carry(bytes, at);
     bytes[at] = tail >>> 24;
     bytes[at + 1] = tail >>> 16;
@@ -122,11 +122,15 @@ export class Encoder extends Coder {
     return length;
   }
 
+  protected pause(): void {
+    if (this.size() > this.limit) throw OVERFLOW;
+  }
+
   /** Range-codes the waiting symbols. Between symbols, `range` is 2^24 or more. */
-  protected settle(): void {
+  #settle(): void {
     const { symbols, symbolCount, statistics: { index, starts } } = this;
     // A symbol takes 15 bits at most.
-    const bytes = this.bytes = withRoom(this.bytes, this.at + (symbolCount - this.#coded) * 2 + 4);
+    const bytes = this.reserveBytes(this.at + (symbolCount - this.#coded) * 2 + 4);
     let low = this.low | 0, range = this.range | 0, at = this.at | 0;
     for (let i = this.#coded | 0; i < symbolCount; i++) {
       const sample = symbols[i], place = index[sample >> 5] << 5 | sample & 31;

@@ -35,7 +35,8 @@ export class Table<E extends Entry = Entry> {
   nextSerial = 0;
   /** The ranks of the entries that the packet being committed takes out. */
   readonly #leaving: number[] = [];
-  #isShuffled = false;
+  /** The entries that the packet being committed makes active. */
+  #woken: E[] = [];
 
   constructor(readonly layout: TableLayout) {}
 
@@ -59,7 +60,7 @@ export class Table<E extends Entry = Entry> {
   /** Notes that an entry will lose its rank at `closeRanks`. */
   leave(entry: E): void {
     this.#leaving.push(this.rankOf(entry));
-    this.#isShuffled ||= entry.isActive;
+    if (entry.isActive) this.deactivate(entry);
   }
 
   closeRanks(): void {
@@ -71,27 +72,33 @@ export class Table<E extends Entry = Entry> {
       for (let from = leaving[i - 1] + 1; from < leaving[i]; from++) entries[to++] = entries[from];
     }
     entries.length = to;
+    this.active = this.active.filter(({ isActive }) => isActive);
     leaving.length = 0;
   }
 
   activate(entry: E): void {
     entry.isActive = true;
-    this.active.push(entry);
-    this.#isShuffled = true;
+    this.#woken.push(entry);
   }
 
-  /** Drops from `active` what is gone or has rested for long, and puts the rest in order. */
+  /** Drops from `active` those that have rested for long, and merges in those that have woken. */
   tidy(seq: number): void {
-    const { active } = this;
+    const { active } = this, woken = this.#woken;
     let count = 0;
+    while (count < active.length && seq - active[count].seq < LONG_REST) count++;
+    if (count === active.length && !woken.length) return;
+    if (woken.some(({ serial }, i) => i > 0 && serial < woken[i - 1].serial)) woken.sort((a, b) => a.serial - b.serial);
+    const merged: E[] = [];
+    let next = 0;
     for (let i = 0; i < active.length; i++) {
       const entry = active[i];
-      if (entry.value === undefined || seq - entry.seq >= LONG_REST) this.deactivate(entry);
-      else if (count++ < i) active[count - 1] = entry;
+      while (next < woken.length && woken[next].serial < entry.serial) merged.push(woken[next++]);
+      if (seq - entry.seq < LONG_REST) merged.push(entry);
+      else this.deactivate(entry);
     }
-    if (count < active.length) active.length = count;
-    if (this.#isShuffled) active.sort((a, b) => a.serial - b.serial);
-    this.#isShuffled = false;
+    while (next < woken.length) merged.push(woken[next++]);
+    this.active = merged;
+    if (woken.length) this.#woken = [];
   }
 
   protected deactivate(entry: E): void {
@@ -127,7 +134,7 @@ export class Baseline<T extends Table = Table> {
         if (activates && !entry.isActive) table.activate(entry);
       }
     }
-    for (let i = 0; i < tables.length; i++) if (tables[i].active.length) tables[i].tidy(seq);
+    for (let i = 0; i < tables.length; i++) tables[i].tidy(seq);
 
     this.statistics.learn(packet.samples);
     if (!packet.isKey) {

@@ -1,5 +1,5 @@
 // A typed array is a list of rows, each with the codes of 16 elements. The last is filled up with zero codes.
-import { isTypedArray, type NumericShape, type TypedArrayShape } from "@tickpack/delta/shape";
+import { isTypedArray, type TypedArrayShape } from "@tickpack/delta/shape";
 import { misfit } from "./entries.ts";
 import { CHUNK, type Field } from "./layout.ts";
 import { Collection, NO_PARTS, Value } from "./value.ts";
@@ -13,9 +13,9 @@ export function quantizeChunks(
   old: Collection | undefined,
   newId: () => number,
 ): Collection {
-  const { of, element, minLength, maxLength } = field.shape as TypedArrayShape, [layout] = field.layouts;
+  const { of, minLength, maxLength } = field.shape as TypedArrayShape, [layout] = field.layouts;
   if (!isTypedArray(array, of) || array.length < minLength || array.length > maxLength) misfit();
-  const { quantize, lanes: { length: width } } = element.shape as NumericShape;
+  const { quantize, lanes: { length: width } } = field.layouts[0].row.numerics[0].shape;
   const number = new Float64Array(1), codes = new Float64Array(width);
   const chunks: Value[] = [];
   let isChanged = array.length !== old?.length;
@@ -44,8 +44,8 @@ export function quantizeChunks(
 
 /** The reverse. It fills `into`, which shows `old`, if that has the right class and length. */
 export function dequantizeChunks(field: Field, chunks: Collection, into: unknown, old?: Collection): NumberArray {
-  const { of, element } = field.shape as TypedArrayShape, { items, length } = chunks;
-  const { dequantize, lanes: { length: width } } = element.shape as NumericShape;
+  const { of } = field.shape as TypedArrayShape, { items, length } = chunks;
+  const { dequantize, lanes: { length: width } } = field.layouts[0].row.numerics[0].shape;
   const number = new Float64Array(1), codes = new Float64Array(CHUNK * width);
   const array = isTypedArray(into, of) && into.length === length ? into as NumberArray : new of(length);
   items.forEach((chunk, index) => {

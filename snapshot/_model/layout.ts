@@ -26,6 +26,8 @@ export class Layout {
   declare readonly traits: Int32Array;
   /** For each lane, the first context of its column. */
   declare readonly columns: Int32Array;
+  /** The lanes of the mantissas of exact numbers. Each follows the lane of its form. */
+  declare readonly mantissas: number[];
   readonly fields: Field[] = [];
   /** The fields that take bits. */
   readonly codedFields: Field[] = [];
@@ -48,9 +50,15 @@ export class Layout {
     while (this.zeros.length < lanes.length) this.zeros.push(...row.zeros);
     this.bounds = Float64Array.from(lanes.flatMap(({ min, max }) => [min, max]));
     this.traits = Int32Array.from(repeated(row.numerics.flatMap(({ shape }) => {
-      // A quaternion's first lane tells which component it leaves out.
-      return shape.lanes.map((lane, i) => shape.motion === "step" || shape.unit && !i ? DISCRETE : traitOf(lane));
+      // The first lane of a quaternion or of an exact number tells what the others mean.
+      return shape.lanes.map((lane, i) =>
+        shape.motion === "step" || (shape.unit || shape.decimal) && !i ? DISCRETE : traitOf(lane)
+      );
     })));
+    this.mantissas = repeated(
+      row.numerics.flatMap(({ shape }) => shape.lanes.map((_, i) => !!shape.decimal && i === 1)),
+    )
+      .flatMap((isMantissa, lane) => isMantissa ? lane : []);
     this.columns = new Int32Array(lanes.length);
   }
 }

@@ -1,13 +1,13 @@
 import { fromUtf8, toUtf8 } from "@tickpack/bitstream/utf8";
 import type { TypedArrayShape } from "@tickpack/delta/shape";
 import { type Decoder, refuse } from "../_entropy/decoder.ts";
-import { COLUMN, FIELD } from "../_model/contexts.ts";
+import { FIELD } from "../_model/contexts.ts";
 import { type Children, History } from "../_model/history.ts";
 import { mapKeyOf } from "../_model/keys.ts";
 import { CHUNK, type Field, type Layout } from "../_model/layout.ts";
 import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "../_model/value.ts";
 import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
-import { readRow } from "./row.ts";
+import { pastOf, pastOfNew, readRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
 
 type Histories = (History | undefined)[];
@@ -31,21 +31,19 @@ export class ValueReader {
   }
 
   update(history: History, heldUntil: number): Value {
-    const old = history.value!, { layout } = old, offset = history.contextAfter(heldUntil);
-    const codes = offset === COLUMN.MOVING
-      ? readRow(this.decoder, layout, old.codes, offset, history, history.paceAt(this.#seq))
-      : readRow(this.decoder, layout, old.codes, offset, undefined, 0);
+    const old = history.value!, { layout } = old;
+    const codes = readRow(this.decoder, layout, pastOf(history, heldUntil, this.#seq));
     this.children = history.children;
     const parts = layout.codedFields.length ? this.#updateParts(history, heldUntil) : old.parts;
     this.decoder.checkpoint();
     if (parts !== old.parts) return new Value(layout, codes, parts, sizeOf(layout, parts), old.id, old.key);
-    return codes === old.codes ? old : new Value(layout, codes, parts, old.size, old.id, old.key);
+    return new Value(layout, codes, parts, old.size, old.id, old.key);
   }
 
   create(layout: Layout, template: Value | undefined, key?: MapKey): Value {
-    const { decoder } = this, offset = template ? COLUMN.NEW_LIKE_TEMPLATE : COLUMN.NEW;
-    decoder.weight += layout.weight;
-    const codes = readRow(this.decoder, layout, template?.codes ?? layout.zeros, offset, undefined, 0);
+    const { decoder } = this;
+    decoder.weigh(layout.weight);
+    const codes = readRow(decoder, layout, pastOfNew(layout, template));
     const parts: Part[] = layout.fields.length ? layout.fields.map(() => undefined) : NO_PARTS;
     const depth = this.#enter(layout);
     for (const field of layout.codedFields) {
@@ -106,7 +104,7 @@ export class ValueReader {
     const { decoder } = this, { kind, context } = field;
     if (kind === "string") {
       const text = this.#createString(field, coding, template);
-      decoder.weight += Math.floor(text.length / UNITS_PER_WEIGHT);
+      decoder.weigh(Math.floor(text.length / UNITS_PER_WEIGHT));
       return checked(field, text);
     }
     if (kind === "choice") {

@@ -1,12 +1,12 @@
 import { toUtf8 } from "@tickpack/bitstream/utf8";
 import { editsBetween } from "@tickpack/delta/shape";
 import { type Encoder, OVERFLOW } from "../_entropy/encoder.ts";
-import { COLUMN, FIELD } from "../_model/contexts.ts";
+import { FIELD } from "../_model/contexts.ts";
 import { type Children, History } from "../_model/history.ts";
 import type { Field } from "../_model/layout.ts";
 import type { Collection, Part, Value } from "../_model/value.ts";
 import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
-import { writeRow } from "./row.ts";
+import { pastOf, pastOfNew, writeRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
 
 /** A shorter string is not worth editing. */
@@ -40,10 +40,7 @@ export class ValueWriter {
   /** Writes the value that follows a history, and returns the histories of its parts. */
   update(value: Value, history: History, heldUntil: number): Children | undefined {
     const { encoder } = this, { layout, codes, parts } = value, old = history.value!;
-    const offset = history.contextAfter(heldUntil);
-    if (offset === COLUMN.MOVING) {
-      writeRow(encoder, layout, codes, old.codes, offset, history, history.paceAt(this.#seq));
-    } else writeRow(encoder, layout, codes, old.codes, offset, undefined, 0);
+    writeRow(encoder, layout, codes, pastOf(history, heldUntil, this.#seq));
 
     let { children } = history;
     const fields = layout.codedFields;
@@ -63,9 +60,8 @@ export class ValueWriter {
   /** Writes a value that has no past. The template is one of the same layout that is likely to resemble it. */
   create(value: Value, template: Value | undefined): void {
     const { encoder } = this, { layout, codes, parts } = value;
-    const offset = template ? COLUMN.NEW_LIKE_TEMPLATE : COLUMN.NEW;
     encoder.weight += layout.weight;
-    writeRow(encoder, layout, codes, template?.codes ?? layout.zeros, offset, undefined, 0);
+    writeRow(encoder, layout, codes, pastOfNew(layout, template));
     for (const field of layout.codedFields) {
       this.#createPart(field, field.context + FIELD.NEW, parts[field.index], template?.parts[field.index]);
     }
