@@ -20,14 +20,15 @@ export { DecodeError, type DeltaPacker, type Packer } from "@tickpack/bitstream"
 export type { Description, Primitive } from "./_core/description.ts";
 export { describe } from "./_description/describe.ts";
 export { fromDescription } from "./_description/from_description.ts";
-export type { FloatOptions } from "./_numbers/grid.ts";
+export type { FloatOptions } from "./_shapes/grid.ts";
 export type { ContainerOptions, LengthOptions } from "./_core/limits.ts";
 export type { AnyType, Infer, Type } from "./_core/shape.ts";
 export { angle } from "./types/angle.ts";
 export { any, type DynamicOptions } from "./types/any.ts";
 export { array } from "./types/array.ts";
 export { auto, PACKER } from "./types/auto.ts";
-export { bigint, type BigintOptions } from "./types/bigint.ts";
+export type { BigintOptions } from "./_shapes/bigint.ts";
+export { bigint } from "./types/bigint.ts";
 export { bytes } from "./types/bytes.ts";
 export { checkType } from "./check.ts";
 export { custom, type CustomPacker, DECLINE, type Fallback } from "./types/custom.ts";
@@ -36,8 +37,10 @@ export { bool, enumeration as enum } from "./types/enum.ts";
 export { type Entities, entities, type EntitiesOptions, type ENTITY_KEY, type EntityKeyOf } from "./types/entities.ts";
 export { flags } from "./types/flags.ts";
 export { float } from "./types/float.ts";
-export { int, type IntOptions } from "./types/int.ts";
-export { type DepthOptions, lazy } from "./types/lazy.ts";
+export type { IntOptions } from "./_shapes/int.ts";
+export { int } from "./types/int.ts";
+export type { DepthOptions } from "./_shapes/lazy.ts";
+export { lazy } from "./types/lazy.ts";
 export { float32, float64 } from "./types/lossless.ts";
 export { map } from "./types/map.ts";
 export {
@@ -57,5 +60,16 @@ export { string } from "./types/string.ts";
 export { tuple } from "./types/tuple.ts";
 export { type NumberArray, typedArray, type TypedArrayOptions } from "./types/typed_array.ts";
 export { literal, union, type UnionOf } from "./types/union.ts";
-export * from "./types/vector.ts";
+export type { LayoutOptions } from "./_shapes/vector.ts";
+export {
+  direction,
+  quaternion,
+  type Vec2,
+  vec2,
+  type Vec3,
+  vec3,
+  type Vec4,
+  vec4,
+  type VectorOf,
+} from "./types/vector.ts";
 export { withDefault } from "./types/with_default.ts";

@@ -15,7 +15,7 @@ export interface Entries {
 }
 
 export function identityOf(codec: Codec, key: unknown, context: Context): Identity {
-  if (codec.sortable) {
+  if (codec.shape.sortable) {
     // A key counts toward the total size when it is sent, not when it is looked at.
     const { room } = context;
     context.room = Infinity;
@@ -53,7 +53,7 @@ export interface Ordering {
 /** Refuses keys that are one key on the wire. */
 export function sortKeys(codec: Codec, held: unknown[], context: Context): Ordering {
   // A number is its own identity, and is checked if it is sent.
-  if (codec.sortable && areAscendingNumbers(held)) return { held, ids: held, keys: held, order: undefined };
+  if (codec.shape.sortable && areAscendingNumbers(held)) return { held, ids: held, keys: held, order: undefined };
   const all: Identity[] = [];
   eachItem(0, held.length, (i) => all.push(identityOf(codec, held[i], context)), held);
   const order = held.map((_, i) => i).sort((a, b) => all[a] < all[b] ? -1 : 1);

@@ -6,12 +6,10 @@ import { type Entries, identityOf, type Ordering, sameItems, sortKeys } from "./
 import { refuse, refuseBytes, whileDecoding } from "../_core/errors.ts";
 import { eachItem, equalItems, padItem, readChanges, skipPadding, writeChanges } from "./items.ts";
 import { checkLength, readLength, spend } from "../_core/limits.ts";
-import { forbidSecrets } from "../_core/secrets.ts";
-import type { AnyType, MapShape } from "../_core/shape.ts";
+import type { MapShape } from "../_core/shape.ts";
 
 /** What sets a map, a record and a set apart. */
 export interface Collection<T> {
-  container: MapShape["container"];
   name: string;
   is(value: unknown): boolean;
   keys(collection: T): unknown[];
@@ -21,27 +19,10 @@ export interface Collection<T> {
 }
 
 /** Entries are addressed by their rank among the sorted keys, so that a key travels only once. */
-export function keyedCodec<T>(
-  collection: Collection<T>,
-  keyType: AnyType,
-  elementType: AnyType,
-  { maxLength, create }: Pick<MapShape, "maxLength" | "create">,
-): Codec<T> {
-  const key = codecOf(keyType), element = codecOf(elementType);
-  const { container } = collection, hasPlainKeys = !!key.sortable;
-  const shape: MapShape = {
-    kind: "map",
-    key: keyType,
-    element: elementType,
-    container,
-    hasPlainKeys,
-    maxLength,
-    create,
-  };
-  forbidSecrets(key);
-  if (!hasPlainKeys) forbidSecrets(element);
+export function keyedCodec<T>(collection: Collection<T>, shape: MapShape): Codec<T> {
+  const { container, maxLength } = shape, key = codecOf(shape.key), element = codecOf(shape.element);
   // Sorted numbers are near each other, so each is a difference from the one before.
-  const chained = key.sortable && key.numeric;
+  const chained = key.shape.sortable && key.numeric;
   const hasChanges = !isConstant(element);
   let last: Ordering | undefined;
 
@@ -56,7 +37,7 @@ export function keyedCodec<T>(
 
   /** Most collections have the string keys that the last one had, and sorting those takes most of a delta's time. */
   function orderOf(held: unknown[], context: Context): Ordering {
-    if (!key.sortable || key.numeric) return sortKeys(key, held, context);
+    if (!key.shape.sortable || key.numeric) return sortKeys(key, held, context);
     return last && sameItems(last.held, held) ? last : last = sortKeys(key, held, context);
   }
 

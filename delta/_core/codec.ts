@@ -34,18 +34,21 @@ export interface Codec<T = any> {
   readonly numeric?: Numeric;
   /** Set for a struct that a union can make another like. */
   readonly isBareStruct?: boolean;
-  /** Set if `snap` gives primitives of one kind, which are identical exactly when they are the same on the wire. */
-  readonly sortable?: boolean;
-  /** Set if an object leaves the key out when the value is undefined. */
-  readonly optional?: boolean;
   /** The total size limit, if this is the type of the whole message. */
   readonly maxSize?: number;
-  /** For a lazy type: refuses a secret in its target, as soon as that is known. */
-  forbidSecrets?(): void;
 }
 
 export function codecOf(type: AnyType): Codec {
-  return (type as { codec?: Codec })?.codec ?? refuseDefinition(type, "a type, such as int() or custom(packer)");
+  return (type as { codec?: Codec })?.codec ?? refuseType(type);
+}
+
+/** Unlike `codecOf`, this takes a bare type too. */
+export function shapeOf(type: AnyType): Shape {
+  return type?.shape ?? refuseType(type);
+}
+
+function refuseType(value: unknown): never {
+  refuseDefinition(value, "a type, such as int() or custom(packer)");
 }
 
 /** Tells the codecs in a format from its JSON values. */

@@ -32,13 +32,12 @@ export function maxLengthOf(options: LengthOptions, caller: string): number {
   return checkLimit(maxLength, "maxLength");
 }
 
-/** The options of a collection, checked. `caller` also takes the options in `others`. */
+/** The options of a collection, checked. */
 export function containerOf<Container>(
   options: ContainerOptions<Container>,
   caller: string,
-  ...others: string[]
 ): { maxLength: number; create?: () => Container } {
-  const { maxLength, create } = checkOptions(options, [...others, "maxLength", "create"], caller);
+  const { maxLength, create } = checkOptions(options, ["maxLength", "create"], caller);
   if (create !== undefined && typeof create !== "function") refuseDefinition(create, "create to be a function");
   return { maxLength: maxLengthOf({ maxLength }, caller), create };
 }

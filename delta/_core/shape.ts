@@ -43,6 +43,10 @@ export type Shape =
   & {
     /** The limit that `withMaxSize` has set. */
     readonly maxSize?: number;
+    /** Set for a plain key: its values are primitives of one kind, identical exactly when they are so on the wire. */
+    readonly sortable?: boolean;
+    /** Set if an object leaves the key out when the value is undefined. */
+    readonly optional?: boolean;
     /** Makes a new copy of the value that `withDefault` has set. */
     readonly makeDefault?: () => unknown;
     /** Set where the rest does not tell which type this is: for numbers, `any`, built-in classes and custom types. */
@@ -111,6 +115,12 @@ export interface StructShape {
   readonly types: readonly AnyType[];
   /** Makes the value to fill, if that is no plain object: an array, or the user's class. */
   readonly create?: () => object;
+  /** Set for a tuple, and for an object that refuses a key that it does not know. */
+  readonly form?: "tuple" | "strict";
+  /** In an adapted type: the keys that the receiver lacks. They have their slots in a row, but are never set. */
+  readonly dropped?: ReadonlySet<Key>;
+  /** In an adapted type: gives an object the fields that the sender lacks. It is called after each fill. */
+  readonly complete?: (value: object) => void;
   /** Whether a value's own keys are acceptable, for a type that may not ignore any. */
   readonly accepts?: (value: object) => boolean;
   /** Set if a plain delta has one changed bit for all the numeric fields. */
@@ -123,6 +133,8 @@ export interface ChoiceShape {
   readonly kind: "choice";
   /** Each takes and gives the whole value, a union's tag included. */
   readonly options: readonly AnyType[];
+  /** Set for optional, nullable and secret: the options are a constant that stands for no value, and the value. */
+  readonly isMaybe?: boolean;
   /** Set if a snapshot hides the value unless a view shows it. The options are then undefined and the value. */
   readonly secret?: boolean;
   /** Set for a union: the property that names the variant. It is the first key of each option. */
@@ -189,6 +201,8 @@ export interface LazyShape {
   readonly maxDepth: number;
   /** The type referred to, the same object on each call. */
   resolve(): AnyType;
+  /** Refuses a secret in the type referred to, as soon as that is known. */
+  forbidSecrets(): void;
 }
 
 /** An instance of a built-in class, such as a date, that travels as a value of another type. */
@@ -227,4 +241,6 @@ export interface BytesShape {
 export interface ConstantShape {
   /** Tells the shapes apart. */
   readonly kind: "constant";
+  /** That value. */
+  readonly value: unknown;
 }

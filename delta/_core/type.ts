@@ -81,7 +81,7 @@ export function defineType<T>(codec: Codec<T>): Type<T> {
   }
 
   const type = {
-    ...codec.optional && { optional: true },
+    ...codec.shape.optional && { optional: true },
     codec,
     shape: codec.shape,
     initial: codec.initial,

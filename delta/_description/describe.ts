@@ -1,4 +1,4 @@
-import { codecOf } from "../_core/codec.ts";
+import { shapeOf } from "../_core/codec.ts";
 import { type Description, ifSet, unlessDefault } from "../_core/description.ts";
 import { refuseDefinition } from "../_core/errors.ts";
 import { isObject } from "../_core/keys.ts";
@@ -27,11 +27,11 @@ export function describe(type: AnyType): Description {
   const targets: AnyType[] = [];
 
   function describePart(part: AnyType): Description {
-    return { ...describeKind(part), maxSize: part.shape.maxSize };
+    return { maxSize: shapeOf(part).maxSize, ...describeKind(part) };
   }
 
   function describeKind(part: AnyType): Description {
-    const { shape } = codecOf(part);
+    const shape = shapeOf(part);
     if (shape.description) return shape.description;
     switch (shape.kind) {
       case "struct":
@@ -59,21 +59,21 @@ export function describe(type: AnyType): Description {
   }
 
   /** `first` is 1 for a variant of a union, whose first field is the tag. */
-  function describeStruct({ keys, types, accepts, composite }: StructShape, first = 0): Description {
+  function describeStruct({ keys, types, form, composite }: StructShape, first = 0): Description {
     const parts = types.slice(first).map(describePart);
-    if (accepts && typeof keys[0] !== "string") return { kind: "tuple", elements: parts };
+    if (form === "tuple") return { kind: "tuple", elements: parts };
     const fields = parts.map((type, i) => ({ name: keys[first + i] as string, type }));
-    return { kind: "object", fields, composite: ifSet(composite), strict: ifSet(accepts) };
+    return { kind: "object", fields, composite: ifSet(composite), strict: ifSet(form) };
   }
 
-  function describeChoice({ options, tag, secret }: ChoiceShape): Description {
+  function describeChoice({ options, tag, secret, isMaybe }: ChoiceShape): Description {
     if (tag !== undefined) {
       const shapes = options.map((option) => option.shape as StructShape);
       const variants = shapes.map((shape) => ({ name: shape.types[0].initial(), type: describeStruct(shape, 1) }));
       return { kind: "union", tag, variants };
     }
     const [empty, present] = options;
-    if (empty.shape.kind !== "constant") return { kind: "either", options: options.map(describePart) };
+    if (!isMaybe) return { kind: "either", options: options.map(describePart) };
     const kind = secret ? "secret" : empty.initial() === null ? "nullable" : "optional";
     return { kind, type: describePart(present) };
   }

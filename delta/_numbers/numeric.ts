@@ -4,27 +4,16 @@ import { type Coder, stepCoder } from "./coders.ts";
 import { refuse, refuseAt } from "../_core/errors.ts";
 import { layoutOf, rowOf } from "../_rows/row.ts";
 import { rowCodec } from "../_rows/row_codec.ts";
-import type { NumericShape, Shape, Type } from "../_core/shape.ts";
+import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
-import type { Description } from "../_core/description.ts";
+import type { NumericDefinition } from "../_shapes/numeric.ts";
 
-/** All that sets one numeric type apart from the others. */
-export interface NumericDefinition extends Omit<NumericShape, "kind"> {
-  coder?: Coder;
-  /** The values that fit, for errors. */
-  expected: string;
-  /** The smallest and largest number that is sure to fit, if not every ordinary one does. */
-  bounds?: number[];
-  description: Description;
-  /** What decides the bytes of a plain delta besides the lanes, as JSON values. */
-  id: unknown[];
-  /** The numbers of the initial value, if they are not zeros. */
-  zero?: number[];
-}
-
-export function numericType<T>(definition: NumericDefinition, extras?: Partial<Codec<T>>): Type<T> {
-  const { expected, id, zero, bounds = [-1e30, 1e30], coder = stepCoder(definition.lanes), ...rest } = definition;
-  const shape: Shape & NumericShape = { kind: "numeric", ...rest };
+export function numericType<T>(
+  definition: NumericDefinition,
+  coder: Coder = stepCoder(definition.lanes),
+  extras?: Partial<Codec<T>>,
+): Type<T> {
+  const { expected, remedy, id, zero, bounds = [-1e30, 1e30], ...shape } = definition;
   const { lanes, parts } = shape;
   const initial = Float64Array.from(zero ?? parts?.map(() => 0) ?? [0]);
   const codes = new Float64Array(lanes.length);
@@ -34,7 +23,7 @@ export function numericType<T>(definition: NumericDefinition, extras?: Partial<C
 
   /** Names the part at fault, where a single part is. */
   function explain(value: unknown): never {
-    if (!parts) refuse(value, expected);
+    if (!parts) refuse(value, expected, remedy);
     const layout = layoutOf(shape);
     if (!canHold(layout, value)) {
       refuse(value, layout.isArray ? `an array of ${parts.length}` : `{ ${parts.join(", ")} }`);

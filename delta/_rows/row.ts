@@ -1,5 +1,4 @@
 import { type Access, type Branch, branchPart, enumPart, numberPart, otherPart, type Part } from "./access.ts";
-import { codecOf } from "../_core/codec.ts";
 import { compileAccess } from "./compile.ts";
 import type { AnyType, Key, NumericShape, StructShape } from "../_core/shape.ts";
 
@@ -53,7 +52,7 @@ export function flatten(root: AnyType, opens: (field: AnyType) => boolean): Omit
       );
     }
     slots.push({ type, path, at: shape?.kind === "numeric" ? numberCount : otherCount });
-    if (shape?.kind !== "numeric") return otherPart(otherCount++, codecOf(type).optional);
+    if (shape?.kind !== "numeric") return otherPart(otherCount++, type.shape.optional);
     if (shape.parts) return branch(shape, shape.parts.map(() => numberPart(numberCount++, !!shape.scale)));
     return shape.values ? enumPart(numberCount++, shape.values) : numberPart(numberCount++, !!shape.scale);
   }

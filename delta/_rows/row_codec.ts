@@ -150,7 +150,7 @@ export function rowCodec<T>(
         const codec = shape.kind === "struct" && codecOf(shape.types[i]);
         let part = getKey(value as object, key);
         if (codec) part = fillPart(codec, getKey(into, key), part, taken);
-        setField(into, key, part, codec && codec.optional && !layout.isArray);
+        setField(into, key, part, codec && codec.shape.optional && !layout.isArray);
       });
       return into;
     },

@@ -5,12 +5,13 @@ import type { Context } from "../_core/context.ts";
 import { writeCount } from "../_core/count.ts";
 import { refuse } from "../_core/errors.ts";
 import { eachItem, equalItems, padItem, readChanges, skipPadding, writeChanges } from "../_collections/items.ts";
-import { checkLength, containerOf, type ContainerOptions, readLength, spend } from "../_core/limits.ts";
+import { checkLength, type ContainerOptions, readLength, spend } from "../_core/limits.ts";
 import { withScratch } from "../_core/scratch.ts";
-import type { Type } from "../_core/shape.ts";
+import type { ListShape, Type } from "../_core/shape.ts";
 import { readSplices, writeSplices } from "../_collections/splices.ts";
 import { defineType } from "../_core/type.ts";
 import { asArray, isList } from "../_core/collections.ts";
+import { listShape } from "../_shapes/collections.ts";
 
 /**
  * A list. An insert, removal or edit anywhere costs about the size of the edit.
@@ -24,8 +25,11 @@ import { asArray, isList } from "../_core/collections.ts";
  * ```
  */
 export function array<T>(element: Type<T>, options: ContainerOptions<NoInfer<T[]>> = {}): Type<T[]> {
-  const { maxLength, create } = containerOf(options, "array");
-  const codec = codecOf(element);
+  return listType(listShape(element, options));
+}
+
+export function listType<T>(shape: ListShape): Type<T[]> {
+  const { maxLength, create } = shape, codec = codecOf(shape.element);
 
   function checked(value: T[]): T[] {
     const list = asArray(value) as T[] ?? refuse(value, "an array");
@@ -36,7 +40,7 @@ export function array<T>(element: Type<T>, options: ContainerOptions<NoInfer<T[]
   /** The items in the user's own kind of array, if there is one. */
   function held(items: T[]): T[] {
     if (!create) return items;
-    const list = create();
+    const list = create() as T[];
     for (const item of items) list.push(item);
     return list;
   }
@@ -76,7 +80,7 @@ export function array<T>(element: Type<T>, options: ContainerOptions<NoInfer<T[]
   }
 
   return defineType<T[]>({
-    shape: { kind: "list", element, maxLength, create },
+    shape,
     format: () => ["list", codec],
     initial: () => held([]),
     pack,

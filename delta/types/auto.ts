@@ -1,23 +1,24 @@
 import { checkOptions } from "@tickpack/bitstream/options";
-import { builtins } from "./builtins.ts";
+import { BUILTINS, builtinShape } from "../_shapes/builtins.ts";
+import { eitherShape } from "../_shapes/choices.ts";
+import { plainDataType } from "./plain_data.ts";
 import { refuseDefinition } from "../_core/errors.ts";
 import { getKey, isObject } from "../_core/keys.ts";
 import { isBuiltin, isList, isMap, isPlainObject, isSet, isTypedArray } from "../_core/collections.ts";
 import { DEFAULT_MAX_DEPTH } from "../_core/limits.ts";
-import { looseNumber } from "../_numbers/loose_number.ts";
 import type { AnyType, Type } from "../_core/shape.ts";
 import { any, type DynamicOptions } from "./any.ts";
 import { array } from "./array.ts";
 import { bigint } from "./bigint.ts";
 import { custom } from "./custom.ts";
-import { either } from "./either.ts";
+import { eitherType } from "./either.ts";
 import { bool } from "./enum.ts";
 import { float } from "./float.ts";
-import { numberKey } from "./lossless.ts";
+import { number, numberKey } from "./number.ts";
 import { map } from "./map.ts";
 import { nullable, optional } from "./optional.ts";
 import { set } from "./set.ts";
-import { strictObject } from "./strict_object.ts";
+import { strictType } from "./strict_object.ts";
 import { string } from "./string.ts";
 import { tuple } from "./tuple.ts";
 import { typedArray } from "./typed_array.ts";
@@ -44,9 +45,8 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
   const { step, maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options, ["step", "maxDepth"], "auto");
   const dynamic = any(options);
   const exact = step === undefined ? dynamic : any({ maxDepth });
-  const loose = looseNumber(step);
+  const loose = number({ step });
   const rounded = step === undefined ? loose : float({ step });
-  const classes = builtins();
   /** The keys that lead to the samples at hand. */
   const path: string[] = [];
 
@@ -87,7 +87,7 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     if (!instances.length) return dynamic;
     const kinds = instances.map(([kind]) => kind);
     const types = instances.map(([, samples]) => deriveAlike(samples, depth + 1));
-    return either([dynamic, ...types], (value) => kinds.indexOf(kindOf(value)) + 1);
+    return eitherType(eitherShape([dynamic, ...types]), (value) => kinds.indexOf(kindOf(value)) + 1);
   }
 
   function deriveAlike(samples: unknown[], depth: number): AnyType {
@@ -116,7 +116,7 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
       const list = array(element);
       const isVector = (value: unknown) => isList(value) && value.length === length;
       if (element.shape.kind !== "numeric" || length > VECTOR_LENGTH || !samples.every(isVector)) return list;
-      return either([tuple(Array(length).fill(element)), list], (value) => isVector(value) ? 0 : 1);
+      return eitherType(eitherShape([tuple(Array(length).fill(element)), list]), (value) => isVector(value) ? 0 : 1);
     }
     if (isSet(first) || isMap(first)) {
       let key = inside((collection: typeof first) => isMap(collection) ? collection.keys() : collection.values());
@@ -127,7 +127,8 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
     }
     if (step !== undefined && isTypedArray(first, Float32Array)) return typedArray(Float32Array, { element: rounded });
     if (step !== undefined && isTypedArray(first, Float64Array)) return typedArray(Float64Array, { element: rounded });
-    return classes.find(([of]) => isBuiltin(first, of))?.[1]();
+    const of = BUILTINS.find((of) => isBuiltin(first, of));
+    return of && plainDataType(builtinShape(plainDataType, of));
   }
 
   function deriveObject(samples: object[], depth: number): AnyType {
@@ -143,7 +144,7 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
       path.pop();
       return type === dynamic && !samples.every((sample) => Object.hasOwn(sample, key)) ? optional(type) : type;
     });
-    return strictObject(keys, types, Object.getPrototypeOf(first));
+    return strictType({ keys, types }, Object.getPrototypeOf(first));
   }
 
   return derive([sample], 0);
@@ -164,7 +165,7 @@ function kindOf(value: unknown): unknown {
 function nativeClassOf(value: object): (new (...parameters: never[]) => unknown) | undefined {
   if (isMap(value)) return Map;
   if (isSet(value)) return Set;
-  if (ArrayBuffer.isView(value)) return builtins().find(([of]) => isBuiltin(value, of))?.[0];
+  if (ArrayBuffer.isView(value)) return BUILTINS.find((of) => isBuiltin(value, of));
   return isBuiltin(value, Date) ? Date : undefined;
 }
 

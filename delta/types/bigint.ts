@@ -1,37 +1,35 @@
 import type { BitReader, BitWriter } from "@tickpack/bitstream";
-import { checkOptions } from "@tickpack/bitstream/options";
 import type { Context } from "../_core/context.ts";
 import { writeCount } from "../_core/count.ts";
-import { refuse, refuseBytes } from "../_core/errors.ts";
-import { checkLimit, readLength, spend } from "../_core/limits.ts";
+import { refuseBytes } from "../_core/errors.ts";
+import { readLength, spend } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
-import { unlessDefault } from "../_core/description.ts";
-
-/** Options of {@link bigint}. */
-export interface BigintOptions {
-  /** The most bits that a value may need, besides its sign. The default is 65,536. */
-  maxBits?: number;
-}
-
-const DEFAULT_MAX_BITS = 65536;
+import {
+  type BigintOptions,
+  bigintShape,
+  checkBigint,
+  DEFAULT_MAX_BITS,
+  digitsOf,
+  fitsBits,
+  valueOf,
+} from "../_shapes/bigint.ts";
+import type { Outline } from "../_shapes/outline.ts";
 
 /** Hexadecimal digits in 32 bits. Going through text takes linear time, which shifting does not. */
 const WORD = 8;
 
 /** A bigint. A change travels as its difference. */
 export function bigint(options: BigintOptions = {}): Type<bigint> {
-  const { maxBits = DEFAULT_MAX_BITS } = checkOptions(options, ["maxBits"], "bigint");
-  checkLimit(maxBits, "maxBits");
-  const fits = (value: bigint) => BigInt.asIntN(maxBits + 1, value) === value;
+  return bigintType(bigintShape(options));
+}
+
+export function bigintType(shape: Outline<"bytes">): Type<bigint> {
+  const { maxBits = DEFAULT_MAX_BITS } = shape.description as BigintOptions;
   // A difference has a sign, and spans twice the range.
   const maxWords = Math.ceil((maxBits + 2) / 32);
 
-  function checked(value: bigint): bigint {
-    if (typeof value !== "bigint") refuse(value, "a bigint");
-    if (!fits(value)) refuse(value, `at most ${maxBits} bits`, "Use less or raise maxBits");
-    return value;
-  }
+  const checked = (value: bigint) => checkBigint(value, maxBits);
 
   function write(writer: BitWriter, value: bigint, context: Context): void {
     const digits = digitsOf(value);
@@ -48,24 +46,12 @@ export function bigint(options: BigintOptions = {}): Type<bigint> {
     let digits = context.model.read(reader).toString(16);
     for (let i = 0; i < words; i++) digits += reader.readBits(32).toString(16).padStart(WORD, "0");
     const value = old + valueOf(digits);
-    if (!fits(value)) refuseBytes(reader, "over-limit", `Expected at most ${maxBits} bits`);
+    if (!fitsBits(value, maxBits)) refuseBytes(reader, "over-limit", `Expected at most ${maxBits} bits`);
     return value;
   }
 
-  function toBytes(value: bigint): Uint8Array {
-    const digits = digitsOf(checked(value));
-    const pairs = (digits.length % 2 ? "0" + digits : digits).match(/../g)!;
-    return Uint8Array.from(pairs, (pair) => parseInt(pair, 16));
-  }
-
-  function fromBytes(bytes: Uint8Array): bigint {
-    return checked(valueOf(Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")));
-  }
-
-  const description = { kind: "bigint", maxBits: unlessDefault(maxBits, DEFAULT_MAX_BITS) } as const;
   return defineType<bigint>({
-    shape: { kind: "bytes", maxLength: (maxBits >> 3) + 1, toBytes, fromBytes, description },
-    sortable: true,
+    shape,
     format: () => ["bigint"],
     initial: () => 0n,
     pack: (writer, value, context) => write(writer, checked(value), context),
@@ -80,14 +66,4 @@ export function bigint(options: BigintOptions = {}): Type<bigint> {
     equals: (a, b) => checked(a) === checked(b),
     snap: checked,
   });
-}
-
-/** The hexadecimal digits of a value's place in the order 0, -1, 1, -2, 2. */
-function digitsOf(value: bigint): string {
-  return (value < 0n ? ~value << 1n | 1n : value << 1n).toString(16);
-}
-
-function valueOf(digits: string): bigint {
-  const place = BigInt("0x" + digits);
-  return place & 1n ? ~(place >> 1n) : place >> 1n;
 }

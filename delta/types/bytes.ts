@@ -1,20 +1,19 @@
 import { readEdits, writeEdits } from "../_collections/byte_edits.ts";
 import { writeCount } from "../_core/count.ts";
-import { refuse } from "../_core/errors.ts";
-import { checkLength, type LengthOptions, maxLengthOf, readLength, spend } from "../_core/limits.ts";
+import { checkLength, HIGHEST_LIMIT, type LengthOptions, readLength, spend } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 import { isTypedArray } from "../_core/collections.ts";
+import type { Outline } from "../_shapes/outline.ts";
+import { bytesShape } from "../_shapes/sequences.ts";
 
 /** A `Uint8Array` of opaque data. A small change anywhere in it travels as an edit. */
 export function bytes(options: LengthOptions = {}): Type<Uint8Array> {
-  const maxLength = maxLengthOf(options, "bytes");
+  return bytesType(bytesShape(options));
+}
 
-  function checked(value: Uint8Array): Uint8Array {
-    if (!isTypedArray(value, Uint8Array)) refuse(value, "a Uint8Array");
-    checkLength(value.length, maxLength);
-    return value;
-  }
+export function bytesType(shape: Outline<"bytes">): Type<Uint8Array> {
+  const { toBytes: checked } = shape, maxLength = Math.min(shape.maxLength, HIGHEST_LIMIT);
 
   function equals(a: Uint8Array, b: Uint8Array): boolean {
     if (checked(a).length !== checked(b).length) return false;
@@ -23,7 +22,7 @@ export function bytes(options: LengthOptions = {}): Type<Uint8Array> {
   }
 
   return defineType<Uint8Array>({
-    shape: { kind: "bytes", maxLength, toBytes: checked, fromBytes: (bytes) => new Uint8Array(bytes) },
+    shape,
     format: () => ["bytes"],
     initial: () => new Uint8Array(0),
     pack(writer, value, context) {

@@ -1,9 +1,8 @@
 import { BitReader, type BitWriter, type Packer } from "@tickpack/bitstream";
-import type { Codec } from "../_core/codec.ts";
 import { writeCount } from "../_core/count.ts";
 import { messageOf, refuseDefinition, whileDecoding } from "../_core/errors.ts";
 import { withScratch } from "../_core/scratch.ts";
-import { forbidSecrets } from "../_core/secrets.ts";
+import { forbidSecrets } from "../_shapes/secrets.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 import { PackError, show } from "../_core/pack_error.ts";
@@ -60,7 +59,7 @@ export function custom<T>(packer: CustomPacker<T>): Type<T> {
     if (typeof packer?.[name] !== "function") refuseDefinition(packer?.[name], `${name} to be a function`);
   }
 
-  if ("codec" in packer) forbidSecrets(packer.codec as Codec);
+  if ("codec" in packer) forbidSecrets(packer as unknown as Type<T>);
 
   function pack(writer: BitWriter, value: T): void {
     whilePacking(value, () => packer.pack(writer, value));

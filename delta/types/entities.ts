@@ -1,15 +1,17 @@
 import type { BitReader } from "@tickpack/bitstream";
+import { checkOptions } from "@tickpack/bitstream/options";
 import { identityOf } from "../_collections/entries.ts";
 import { eachItem } from "../_collections/items.ts";
 import { codecOf } from "../_core/codec.ts";
 import type { Context } from "../_core/context.ts";
-import { refuse, refuseDefinition, under, whileDecoding } from "../_core/errors.ts";
+import { refuse, under, whileDecoding } from "../_core/errors.ts";
 import { itemsOf } from "../_core/iterables.ts";
 import { getKey, isObject } from "../_core/keys.ts";
-import { checkLength, containerOf, type ContainerOptions } from "../_core/limits.ts";
+import { checkLength, type ContainerOptions } from "../_core/limits.ts";
 import type { MapShape, Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 import { structType } from "../_rows/struct.ts";
+import { entitiesShape } from "../_shapes/collections.ts";
 import { array } from "./array.ts";
 
 /** Names the mark on {@link Entities}. It exists for the compiler only. */
@@ -46,25 +48,8 @@ export function entities<T extends object, const Field extends keyof T & string>
   entity: Type<T>,
   options: EntitiesOptions<NoInfer<T>, Field>,
 ): Type<Entities<T, T[Field]>> {
-  const { maxLength, create } = containerOf(options, "entities", "key");
-  const keyField = options.key, whole = codecOf(entity).shape;
-  if (whole.kind !== "struct") refuseDefinition(whole.kind, "entities to be made by object()");
-  const key = whole.types[whole.keys.indexOf(keyField)];
-  if (!key || !codecOf(key).sortable) refuseDefinition(keyField, "key to name an int, string, bigint or enum field");
-  const isKept = (_: unknown, i: number) => whole.keys[i] !== keyField;
-  const element = structType({ ...whole, keys: whole.keys.filter(isKept), types: whole.types.filter(isKept) });
-  const shape: MapShape = {
-    kind: "map",
-    container: "entities",
-    key,
-    element,
-    keyField,
-    entity,
-    hasPlainKeys: true,
-    maxLength,
-    create,
-  };
-  return entitiesType(shape);
+  const { key, ...settings } = checkOptions(options, ["key", "maxLength", "create"], "entities");
+  return entitiesType(entitiesShape(structType, entity, key, settings));
 }
 
 export function entitiesType<T>(shape: MapShape): Type<T[]> {

@@ -1,4 +1,4 @@
-import { type FloatOptions, gridOf } from "../_numbers/grid.ts";
+import { type FloatOptions, gridOf } from "../_shapes/grid.ts";
 import { numericType } from "../_numbers/numeric.ts";
 import type { Type } from "../_core/shape.ts";
 

@@ -1,64 +1,18 @@
-import { checkOptions } from "@tickpack/bitstream/options";
-import { SAFE_LANE } from "../_numbers/coders.ts";
-import { refuse, refuseDefinition } from "../_core/errors.ts";
-import { type NumericDefinition, numericType } from "../_numbers/numeric.ts";
+import { refuse } from "../_core/errors.ts";
 import type { Type } from "../_core/shape.ts";
-import { ifSet, unlessDefault } from "../_core/description.ts";
-
-/** The bounds of an integer. With both, a whole value takes the fewest bits that hold the range. */
-export interface IntOptions {
-  /** The smallest value. */
-  min?: number;
-  /** The largest value. */
-  max?: number;
-  /** Moves an integer outside the bounds to the nearer one instead of refusing it. */
-  clamp?: boolean;
-}
+import { numericType } from "../_numbers/numeric.ts";
+import { type IntOptions, intShape } from "../_shapes/int.ts";
+import type { NumericDefinition } from "../_shapes/numeric.ts";
 
 /** Any safe integer, or one within bounds. A change travels as its difference. */
 export function int(options: IntOptions = {}): Type<number> {
-  const { min = SAFE_LANE.min, max = SAFE_LANE.max, clamp } = checkOptions(options, ["min", "max", "clamp"], "int");
-  if (!Number.isSafeInteger(min)) refuseDefinition(min, "min to be a safe integer");
-  if (!Number.isSafeInteger(max) || max < min) refuseDefinition(max, `max to be a safe integer of at least ${min}`);
-  const bounds = { min: unlessDefault(min, SAFE_LANE.min), max: unlessDefault(max, SAFE_LANE.max) };
-  const expected = (bounds.min ?? bounds.max) === undefined ? "a safe integer" : `an integer from ${min} to ${max}`;
-  // Adding 0 turns -0 into 0.
-  const definition: NumericDefinition = {
-    description: { kind: "int", ...bounds, clamp: ifSet(clamp) },
-    id: ["int"],
-    expected,
-    bounds: [min, max],
-    lanes: [{ min, max }],
-    motion: "linear",
-    scale: 1,
-    whole: true,
-    quantize(numbers, from, codes, to) {
-      const value = codes[to] = numbers[from] + 0;
-      return value >= min && value <= max && Math.floor(value) === value;
-    },
-    dequantize(codes, from, numbers, to) {
-      numbers[to] = codes[from];
-    },
-  };
-  if (clamp) return numericType(clamping(definition));
-  return numericType<number>(definition, {
-    sortable: true,
-    // A map snaps every key on every call.
-    snap: (value) => Number.isInteger(value) && value >= min && value <= max ? value + 0 : refuse(value, expected),
-  });
+  return intType(intShape(options));
 }
 
-function clamping(definition: NumericDefinition): NumericDefinition {
-  const [{ min, max }] = definition.lanes;
-  return {
-    ...definition,
-    expected: "an integer",
-    // The shortcuts that a scale allows refuse what is out of bounds, so every number must go through the kernel.
-    scale: undefined,
-    quantize(numbers, from, codes, to) {
-      const value = numbers[from];
-      codes[to] = Math.min(Math.max(value, min), max) + 0;
-      return Math.floor(value) === value;
-    },
-  };
+export function intType(definition: NumericDefinition): Type<number> {
+  const { lanes: [{ min, max }], expected, sortable } = definition;
+  // A map snaps every key on every call.
+  const snap = (value: number) =>
+    Number.isInteger(value) && value >= min && value <= max ? value + 0 : refuse(value, expected);
+  return numericType(definition, undefined, sortable ? { snap } : {});
 }

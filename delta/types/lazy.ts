@@ -1,17 +1,10 @@
-import { checkOptions } from "@tickpack/bitstream/options";
 import { type Codec, codecOf } from "../_core/codec.ts";
 import type { Context } from "../_core/context.ts";
 import { refuseDefinition } from "../_core/errors.ts";
-import { checkLimit, DEFAULT_MAX_DEPTH, enter, spend } from "../_core/limits.ts";
-import { forbidSecrets } from "../_core/secrets.ts";
-import type { Type } from "../_core/shape.ts";
+import { enter, spend } from "../_core/limits.ts";
+import type { LazyShape, Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
-
-/** Options of the types that can nest without end. */
-export interface DepthOptions {
-  /** How many levels a value may nest. The default is 256. */
-  maxDepth?: number;
-}
+import { type DepthOptions, lazyShape } from "../_shapes/lazy.ts";
 
 /**
  * A type that is defined later, so that a type can contain itself. A cyclic value is refused.
@@ -27,19 +20,13 @@ export interface DepthOptions {
  * ```
  */
 export function lazy<T>(define: () => Type<T>, options: DepthOptions = {}): Type<T> {
-  const { maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options, ["maxDepth"], "lazy");
-  if (typeof define !== "function") refuseDefinition(define, "a function that returns a type");
-  checkLimit(maxDepth, "maxDepth");
-  let target: Type<T> | undefined;
-  let startingUp = false;
-  let secretsForbidden = false;
-  const resolve = () => target ??= checked(define());
-  const inner = (): Codec<T> => codecOf(resolve());
+  return lazyType(lazyShape(define, options));
+}
 
-  function checked(type: Type<T>): Type<T> {
-    if (secretsForbidden) forbidSecrets(codecOf(type));
-    return type;
-  }
+export function lazyType<T>(shape: LazyShape): Type<T> {
+  const { maxDepth, resolve } = shape;
+  const inner = (): Codec<T> => codecOf(resolve());
+  let startingUp = false;
 
   function leave<Result>(context: Context, result: Result): Result {
     context.depth--;
@@ -48,11 +35,11 @@ export function lazy<T>(define: () => Type<T>, options: DepthOptions = {}): Type
 
   // Whole values count toward the total size, or one that repeats a part at every level would never end.
   return defineType<T>({
-    shape: { kind: "lazy", maxDepth, resolve },
+    shape,
     format: () => ["lazy", inner()],
     initial() {
       if (startingUp) {
-        refuseDefinition(define, "an initial value that ends: put the recursion in a list or an optional");
+        refuseDefinition(resolve, "an initial value that ends: put the recursion in a list or an optional");
       }
       startingUp = true;
       try {
@@ -90,17 +77,6 @@ export function lazy<T>(define: () => Type<T>, options: DepthOptions = {}): Type
     },
     fill: (into, value, taken) => inner().fill?.(into, value, taken) ?? value,
     eachPart: (value, visit) => inner().eachPart?.(value, visit),
-    forbidSecrets() {
-      if (secretsForbidden) return;
-      // Set first, which ends the recursion.
-      secretsForbidden = true;
-      try {
-        if (target) checked(target);
-      } catch (error) {
-        secretsForbidden = false;
-        throw error;
-      }
-    },
     collect(value, strings, context) {
       enter(context, maxDepth);
       leave(context, inner().collect?.(value, strings, context));

@@ -1,9 +1,10 @@
 import { codecOf, fillPart } from "../_core/codec.ts";
 import { type Collection, keyedCodec } from "../_collections/keyed.ts";
-import { containerOf, type ContainerOptions } from "../_core/limits.ts";
-import type { Type } from "../_core/shape.ts";
+import type { ContainerOptions } from "../_core/limits.ts";
+import type { MapShape, Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 import { isMap } from "../_core/collections.ts";
+import { mapShape } from "../_shapes/collections.ts";
 
 /**
  * A `Map`, such as entities by id. A key travels once, idle entries cost almost nothing, and order is not kept.
@@ -22,16 +23,18 @@ export function map<K, V>(
   element: Type<V>,
   options: ContainerOptions<NoInfer<Map<K, V>>> = {},
 ): Type<Map<K, V>> {
-  const settings = containerOf(options, "map");
-  const codec = codecOf(element);
+  return mapType(mapShape(key, element, options)) as Type<Map<K, V>>;
+}
+
+export function mapType(shape: MapShape): Type<Map<unknown, unknown>> {
+  const codec = codecOf(shape.element);
   const collection: Collection<Map<unknown, unknown>> = {
-    container: "map",
     name: "a Map",
     is: isMap,
     keys: (map) => [...map.keys()],
     values: (map) => [...map.values()],
     make(keys, values) {
-      const map: Map<unknown, unknown> = settings.create?.() ?? new Map();
+      const map = shape.create?.() as Map<unknown, unknown> ?? new Map();
       for (let i = 0; i < keys.length; i++) map.set(keys[i], values[i]);
       return map;
     },
@@ -42,5 +45,5 @@ export function map<K, V>(
       return into;
     },
   };
-  return defineType(keyedCodec(collection, key, element, settings)) as Type<Map<K, V>>;
+  return defineType(keyedCodec(collection, shape));
 }

@@ -1,9 +1,10 @@
 import { choiceCodec } from "../_core/choice.ts";
-import type { Codec } from "../_core/codec.ts";
 import { constantType } from "../_core/constant.ts";
 import { refuse } from "../_core/errors.ts";
 import type { Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
+import { maybeShape } from "../_shapes/choices.ts";
+import type { Outline } from "../_shapes/outline.ts";
 
 /** A type whose key an object may leave out. */
 export interface OptionalType<T> extends Type<T | undefined> {
@@ -13,25 +14,21 @@ export interface OptionalType<T> extends Type<T | undefined> {
 
 /** The value or undefined. A field that is undefined arrives without its key. */
 export function optional<T>(type: Type<T>): OptionalType<T> {
-  return optionalType(type, false);
+  return maybeType(maybeShape(constantType, "optional", type)) as OptionalType<T>;
 }
 
 /** As {@link optional}, but a snapshot sends it only to connections whose view shows it. A plain delta sends it. */
 export function secret<T>(type: Type<T>): OptionalType<T> {
-  return optionalType(type, true);
+  return maybeType(maybeShape(constantType, "secret", type)) as OptionalType<T>;
 }
 
 /** The value or null. */
 export function nullable<T>(type: Type<T>): Type<T | null> {
-  return defineType(orElse(null, type, false));
+  return maybeType(maybeShape(constantType, "nullable", type));
 }
 
-function optionalType<T>(type: Type<T>, secret: boolean): OptionalType<T> {
-  return defineType({ ...orElse(undefined, type, secret), optional: true }) as OptionalType<T>;
-}
-
-function orElse<Empty, T>(empty: Empty, type: Type<T>, secret: boolean): Codec<T | Empty> {
-  const options = [constantType(empty), type];
+export function maybeType<T>(outline: Outline<"choice">): Type<T> {
+  const empty = outline.options[0].initial();
   const indexOf = (value: unknown) => value === empty ? 0 : 1;
-  return choiceCodec({ kind: "choice", options, secret, indexOf }, (value) => refuse(value, "a value"));
+  return defineType(choiceCodec({ ...outline, indexOf }, (value) => refuse(value, "a value")));
 }

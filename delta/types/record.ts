@@ -3,10 +3,11 @@ import { refuseDefinition } from "../_core/errors.ts";
 import { type Collection, keyedCodec } from "../_collections/keyed.ts";
 import { getKey, type Keyed, setKey } from "../_core/keys.ts";
 import { isPlainObject } from "../_core/collections.ts";
-import { containerOf, type ContainerOptions } from "../_core/limits.ts";
-import type { Type } from "../_core/shape.ts";
+import type { ContainerOptions } from "../_core/limits.ts";
+import type { MapShape, Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
-import { string } from "./string.ts";
+import { recordShape } from "../_shapes/collections.ts";
+import { stringType } from "./string.ts";
 
 /** A plain object with any string keys. It travels as a map does. */
 export function record<V>(
@@ -14,16 +15,18 @@ export function record<V>(
   options: ContainerOptions<NoInfer<Record<string, V>>> = {},
 ): Type<Record<string, V>> {
   if ("codec" in options) refuseDefinition(options, "options after the element's type, as the keys are always strings");
-  const settings = containerOf(options, "record");
-  const codec = codecOf(element);
+  return recordType(recordShape(stringType, element, options)) as Type<Record<string, V>>;
+}
+
+export function recordType(shape: MapShape): Type<Keyed> {
+  const codec = codecOf(shape.element);
   const collection: Collection<Keyed> = {
-    container: "record",
     name: "a plain object",
     is: isPlainObject,
     keys: Object.keys,
     values: Object.values,
     make(keys, values) {
-      const record = settings.create?.() ?? {};
+      const record = shape.create?.() as Keyed ?? {};
       for (let i = 0; i < keys.length; i++) setKey(record, keys[i] as string, values[i]);
       return record;
     },
@@ -36,5 +39,5 @@ export function record<V>(
       return into;
     },
   };
-  return defineType(keyedCodec(collection, string(), element, settings)) as Type<Record<string, V>>;
+  return defineType(keyedCodec(collection, shape));
 }

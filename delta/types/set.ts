@@ -1,14 +1,19 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import { constantType } from "../_core/constant.ts";
 import { type Collection, keyedCodec } from "../_collections/keyed.ts";
-import { type LengthOptions, maxLengthOf } from "../_core/limits.ts";
-import type { Type } from "../_core/shape.ts";
+import type { LengthOptions } from "../_core/limits.ts";
+import type { MapShape, Type } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
 import { isSet } from "../_core/collections.ts";
+import { setShape } from "../_shapes/collections.ts";
 
 /** A `Set`. A delta holds what went and what came, and order is not kept. */
 export function set<T>(element: Type<T>, options: LengthOptions = {}): Type<Set<T>> {
+  return setType(setShape(constantType, element, checkOptions(options, ["maxLength"], "set")));
+}
+
+export function setType<T>(shape: MapShape): Type<Set<T>> {
   const collection: Collection<Set<T>> = {
-    container: "set",
     name: "a Set",
     is: isSet,
     keys: (set) => [...set.values()],
@@ -21,5 +26,5 @@ export function set<T>(element: Type<T>, options: LengthOptions = {}): Type<Set<
       return into;
     },
   };
-  return defineType(keyedCodec(collection, element, constantType(null), { maxLength: maxLengthOf(options, "set") }));
+  return defineType(keyedCodec(collection, shape));
 }

@@ -2,10 +2,12 @@ import { fromUtf8, toUtf8 } from "@tickpack/bitstream/utf8";
 import { readEdits, writeEdits } from "../_collections/byte_edits.ts";
 import { writeCount } from "../_core/count.ts";
 import { refuse, whileDecoding } from "../_core/errors.ts";
-import { checkLength, type LengthOptions, maxLengthOf, spend } from "../_core/limits.ts";
+import { checkLength, type LengthOptions, spend } from "../_core/limits.ts";
 import type { Type } from "../_core/shape.ts";
 import { isKnown, readText, remember, writeText } from "../_collections/string_table.ts";
 import { defineType } from "../_core/type.ts";
+import type { Outline } from "../_shapes/outline.ts";
+import { stringShape } from "../_shapes/sequences.ts";
 
 /** A shorter string is not worth editing. */
 const EDITABLE_LENGTH = 8;
@@ -17,17 +19,21 @@ const BYTES_PER_UNIT = 3;
  * to a long one as an edit. A lone surrogate becomes U+FFFD.
  */
 export function string(options: LengthOptions = {}): Type<string> {
-  const maxLength = maxLengthOf(options, "string");
+  return stringType(stringShape(options));
+}
+
+/** `remedy` is the advice for a value that is no string. */
+export function stringType(shape: Outline<"string">, remedy?: string): Type<string> {
+  const { maxLength } = shape;
 
   function checked(value: string): string {
-    if (typeof value !== "string") refuse(value, "a string");
+    if (typeof value !== "string") refuse(value, "a string", remedy);
     checkLength(value.length, maxLength);
     return value.toWellFormed();
   }
 
   return defineType<string>({
-    shape: { kind: "string", maxLength },
-    sortable: true,
+    shape,
     format: () => ["string"],
     initial: () => "",
     pack(writer, value, context) {

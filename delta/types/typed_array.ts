@@ -5,12 +5,14 @@ import type { Context } from "../_core/context.ts";
 import { readCount, writeCount } from "../_core/count.ts";
 import { refuse, refuseBytes, refuseDefinition, under } from "../_core/errors.ts";
 import { eachItem, padItem, skipPadding } from "../_collections/items.ts";
-import { checkLength, checkLimit, type LengthOptions, maxLengthOf, readLength, spend } from "../_core/limits.ts";
+import { checkLength, type LengthOptions, readLength, spend } from "../_core/limits.ts";
 import { withCodes, withScratch } from "../_core/scratch.ts";
-import type { Type } from "../_core/shape.ts";
+import type { Type, TypedArrayShape } from "../_core/shape.ts";
 import { defineType } from "../_core/type.ts";
-import { elementOf } from "../_numbers/typed_element.ts";
+import { inFloat32 } from "../_numbers/in_float32.ts";
 import { isTypedArray } from "../_core/collections.ts";
+import { exactElementShape, typedArrayShape } from "../_shapes/typed_array.ts";
+import { scalarType } from "./scalar.ts";
 
 /** The typed arrays that hold numbers. */
 export type NumberArray =
@@ -48,13 +50,22 @@ export function typedArray<T extends NumberArray>(
   options: TypedArrayOptions = {},
 ): Type<T> {
   checkOptions(options, ["element", "length", "maxLength"], "typedArray");
-  const element = elementOf(of, options.element);
-  const codec = codecOf(element);
+  const chosen = options.element, shape = typedArrayShape(of, chosen ?? scalarType(exactElementShape(of)), options);
+  // A model around the element would be passed over.
+  if (!codecOf(shape.element).numeric) refuseDefinition(chosen, "a type of single numbers");
+  return typedArrayType(chosen ? withStoredElement(shape) : shape, options.length !== undefined);
+}
+
+/** The same outline, with an element that gives the same codes again once the array has stored it. */
+export function withStoredElement(shape: TypedArrayShape): TypedArrayShape {
+  return shape.of === Float32Array ? { ...shape, element: inFloat32(shape.element) } : shape;
+}
+
+/** The length of a `fixed` array is not sent. */
+export function typedArrayType<T extends NumberArray>(shape: TypedArrayShape, fixed: boolean): Type<T> {
+  const { minLength, maxLength } = shape, of = shape.of as new (length: number) => NumberArray;
+  const codec = codecOf(shape.element);
   const { shape: { quantize, dequantize, lanes: { length: width } }, coder } = codec.numeric!;
-  const fixed = options.length !== undefined;
-  if (fixed && options.maxLength !== undefined) refuseDefinition(options.maxLength, "length or maxLength, not both");
-  const minLength = checkLimit(options.length ?? 0, "length");
-  const maxLength = fixed ? minLength : maxLengthOf({ maxLength: options.maxLength }, "typedArray");
   const number = new Float64Array(1);
 
   function checked(array: T): T {
@@ -135,7 +146,7 @@ export function typedArray<T extends NumberArray>(
   }
 
   return defineType<T>({
-    shape: { kind: "typedArray", element, of, minLength, maxLength },
+    shape,
     format: () => ["typedArray", fixed && minLength, codec],
     initial: () => new of(minLength).fill(codec.initial()) as T,
     pack,

@@ -4,10 +4,12 @@ import { constantType } from "../_core/constant.ts";
 import { refuse, refuseAt, refuseDefinition } from "../_core/errors.ts";
 import { getKey, isObject } from "../_core/keys.ts";
 import { isPlainObject } from "../_core/collections.ts";
-import type { AnyType, Infer, Type } from "../_core/shape.ts";
+import type { Infer, Type } from "../_core/shape.ts";
 import { structType } from "../_rows/struct.ts";
 import { defineType } from "../_core/type.ts";
-import { checkPrimitive } from "./enum.ts";
+import { refuseVariant, unionShape, variantNameOf } from "../_shapes/choices.ts";
+import { literalShape } from "../_shapes/enum.ts";
+import type { Define, Outline } from "../_shapes/outline.ts";
 import type { Fields, Flat } from "./object.ts";
 import { show } from "../_core/pack_error.ts";
 import type { Primitive } from "../_core/description.ts";
@@ -19,8 +21,7 @@ export type UnionOf<Tag extends string, Variants> = {
 
 /** Exactly this value, in no bits. */
 export function literal<const T extends Primitive>(value: T): Type<T> {
-  checkPrimitive(value);
-  return constantType(value);
+  return constantType(literalShape(value));
 }
 
 /**
@@ -39,9 +40,17 @@ export function union<const Tag extends string, Variants extends Fields>(
   tag: Tag,
   variants: Variants,
 ): Type<UnionOf<Tag, Variants>> {
-  if (typeof tag !== "string") refuseDefinition(tag, "the name of the tag");
-  const names = isPlainObject(variants) ? Object.keys(variants) : [];
-  if (!names.length) refuseDefinition(variants, "an object of at least one variant");
+  if (!isPlainObject(variants)) refuseDefinition(variants, "an object of at least one variant");
+  const define: Define<Outline<"constant" | "struct">> = (part) =>
+    part.kind === "struct" ? structType(part) : constantType(part);
+  const outline = unionShape(define, tag, variants);
+  // A variant is made anew with its tag, which would lose a model or a limit around it.
+  for (const name of Object.keys(variants)) if (!codecOf(variants[name]).isBareStruct) refuseVariant(name, tag);
+  return unionType(outline);
+}
+
+export function unionType<T>(outline: Outline<"choice">): Type<T> {
+  const tag = outline.tag!, names = outline.options.map(variantNameOf);
   const indices = new Map<unknown, number>(names.map((name, index) => [name, index]));
 
   function explain(value: unknown): never {
@@ -49,18 +58,6 @@ export function union<const Tag extends string, Variants extends Fields>(
     refuseAt(tag, getKey(value, tag), `one of ${names.map(show).join(", ")}`);
   }
 
-  return defineType(choiceCodec({
-    kind: "choice",
-    tag,
-    options: names.map((name) => withTag(variants[name], tag, name)),
-    indexOf: (value) => isObject(value) ? indices.get(getKey(value, tag)) ?? -1 : -1,
-  }, explain));
-}
-
-function withTag(variant: AnyType, tag: string, name: string): AnyType {
-  const { shape, isBareStruct } = codecOf(variant);
-  if (shape.kind !== "struct" || shape.accepts || !isBareStruct || shape.keys.includes(tag)) {
-    refuseDefinition(name, `each variant to be made by object(), without the field ${show(tag)}`);
-  }
-  return structType({ ...shape, keys: [tag, ...shape.keys], types: [constantType(name), ...shape.types] });
+  const indexOf = (value: unknown) => isObject(value) ? indices.get(getKey(value, tag)) ?? -1 : -1;
+  return defineType(choiceCodec({ ...outline, indexOf }, explain));
 }

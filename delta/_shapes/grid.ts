@@ -7,7 +7,7 @@ import {
   type RangeOptions,
   type ScalarQuantizer,
 } from "@tickpack/quantize";
-import { SAFE_LANE } from "./coders.ts";
+import { SAFE_LANE } from "../_numbers/coders.ts";
 import { refuseDefinition } from "../_core/errors.ts";
 import { isObject } from "../_core/keys.ts";
 import type { NumericDefinition } from "./numeric.ts";
@@ -49,6 +49,7 @@ function fixedGrid(options: FixedOptions, count: number): NumericDefinition {
   const scale = Math.round(1 / step);
   const hasWholeScale = 1 / scale === step && (options.scale ?? scale) === scale;
   return {
+    kind: "numeric",
     scale: hasWholeScale ? scale : undefined,
     // A scale of 100 and a step of 0.01 are one grid, and so get one description.
     description: hasWholeScale ? { kind: "float", step } : { kind: "float", step: options.step, scale: options.scale },
@@ -71,6 +72,7 @@ function rangedGrid(options: RangeOptions, count: number): NumericDefinition {
   const { min, max, clamp } = options;
   const { step, maxCode, tryQuantize: toCode, dequantize: fromCode } = range(options);
   return {
+    kind: "numeric",
     description: { kind: "float", min, max, step: options.step, bits: options.bits, clamp: ifSet(clamp) },
     id: ["range", min, max, step],
     expected: clamp ? "a number" : `a number from ${min} to ${max} (clamp: true would clip it)`,
@@ -110,6 +112,7 @@ function customGrid(quantizer: UserQuantizer, count: number): NumericDefinition 
     .map((sample) => Number.isFinite(sample) ? sample : null);
 
   return {
+    kind: "numeric",
     description: { kind: "float", quantizer: { minCode: min, maxCode: max, signature } },
     id: ["quantizer", ...signature],
     expected: "a number that the quantizer has a code for",
