@@ -1,4 +1,6 @@
 import type { ByteSource } from "@tickpack/bitstream";
+import type { Infer } from "@tickpack/delta";
+import type { Messages } from "./options.ts";
 import type { View } from "./view.ts";
 
 /** How one client is served. */
@@ -14,13 +16,15 @@ export interface ConnectOptions<T> {
 }
 
 /** The sending end of the link to one client. */
-export interface Connection {
+export interface Connection<M extends Messages = Messages> {
   /**
    * A packet with the last capture. Other connections may get the same array, so do not change it. With a `buffer`,
    * the packet is the start of that, and no longer than it.
    */
   encode(buffer?: Uint8Array): Uint8Array;
-  /** Takes what `receiver.ack()` gave. Anything else is ignored, as is any ack on an ordered link. */
+  /** Sends this client a message, with the next capture. A value that does not fit its type throws at once. */
+  send<Name extends keyof M & string>(name: Name, value: Infer<M[Name]>): void;
+  /** Takes what `receiver.ack()` gave. Anything else is ignored. */
   acknowledge(ack: ByteSource): void;
   /** Makes the next packet one that needs no earlier ones. */
   resync(): void;

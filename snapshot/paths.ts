@@ -1,13 +1,17 @@
+import type { EntityKeyOf } from "@tickpack/delta";
+
 /** A dotted path with one more key. */
 export type JoinPath<Path extends string, Key extends string> = Path extends "" ? Key : `${Path}.${Key}`;
 
-/** The key and the value of the entries of a `Map` or a record, and otherwise `never`. */
+/** The key and the value of the entries of a `Map`, a record or `entities`, and otherwise `never`. */
 export type EntryOf<T> = T extends ReadonlyMap<infer Key, infer Value> ? [Key, Value]
+  : T extends readonly (infer Entity)[] ? [EntityKeyOf<T>] extends [never] ? never : [EntityKeyOf<T>, Entity]
   : T extends object ? string extends keyof T ? [string, T[keyof T]] : never
   : never;
 
 /** As {@link EntryOf}, but a list has entries too, by index. A tuple has none. */
-export type MemberOf<T> = T extends readonly (infer Element)[] ? number extends T["length"] ? [number, Element] : never
+export type MemberOf<T> = T extends readonly (infer Element)[]
+  ? [EntityKeyOf<T>] extends [never] ? number extends T["length"] ? [number, Element] : never : EntryOf<T>
   : EntryOf<T>;
 
 /**

@@ -2,21 +2,22 @@ import { type ByteSource, toBytes } from "@tickpack/bitstream";
 import { checkOptions } from "@tickpack/bitstream/options";
 import type { Type } from "@tickpack/delta";
 import { Decoder } from "./_entropy/decoder.ts";
+import { protocolOf } from "./_model/protocol.ts";
 import { Inbox } from "./_receive/inbox.ts";
 import { Outbox } from "./_receive/outbox.ts";
 import { SOURCE } from "./_receive/source.ts";
-import type { SnapshotOptions } from "./options.ts";
-import type { Refusal } from "./refusal.ts";
+import { type Messages, SNAPSHOT_OPTIONS, type SnapshotOptions } from "./options.ts";
+import type { Mismatch, Refusal } from "./refusal.ts";
 
 /** Rebuilds the world from one connection's packets. It tells from them whether the link is ordered. */
-export class SnapshotReceiver<T> {
+export class SnapshotReceiver<T, M extends Messages = Messages> {
   readonly #inbox: Inbox;
   #refusal: Refusal | undefined;
 
   /** The sender needs the same `initial` world. */
-  constructor(type: Type<T>, options: SnapshotOptions<NoInfer<T>> = {}) {
-    const { initial, onError } = checkOptions(options, ["initial", "onError"], "new SnapshotReceiver");
-    const inbox = this.#inbox = new Inbox(type, initial, new Decoder(), new Outbox(onError));
+  constructor(type: Type<T>, options: SnapshotOptions<NoInfer<T>, M> = {}) {
+    const { initial, messages, onError } = checkOptions(options, SNAPSHOT_OPTIONS, "new SnapshotReceiver");
+    const inbox = this.#inbox = new Inbox(protocolOf(type, messages), initial, new Decoder(), new Outbox(onError));
     Object.defineProperty(this, SOURCE, { value: inbox });
     inbox.display.notify();
   }
@@ -37,6 +38,11 @@ export class SnapshotReceiver<T> {
   /** Why the last packet was not applied, or undefined if it was. */
   get refusal(): Refusal | undefined {
     return this.#refusal;
+  }
+
+  /** With the refusal `schema`: which of the sender's fields cannot be mapped onto the receiver's type, and why. */
+  get mismatch(): Mismatch | undefined {
+    return this.#inbox.mismatch;
   }
 
   /** Whether packets of an ordered link have gone missing, so that the game must call `connection.resync()`. */

@@ -6,6 +6,7 @@
  * | `duplicate`, `stale` | The receiver has this packet or a newer one | Nothing |
  * | `malformed` | Damaged, or no snapshot packet | Nothing |
  * | `baseline` | On a lossy link: damaged, or built on packets that the receiver lacks | Keep sending acks |
+ * | `description` | The sender's types differ, and their description is on its way | As for `gap`, if `needsResync` |
  * | `gap` | Earlier packets are missing | On an ordered link, call `connection.resync()` |
  * | `limit` | The world is above a limit of the receiver's type | Raise the limit |
  * | `schema`, `initial-world`, `version` | The sender differs in that | Tell the player to update |
@@ -15,11 +16,20 @@ export type Refusal =
   | "stale"
   | "malformed"
   | "baseline"
+  | "description"
   | "gap"
   | "limit"
   | "schema"
   | "initial-world"
   | "version";
+
+/** How a sender's type differs from the receiver's, in a way that cannot be bridged. */
+export interface Mismatch {
+  /** The dotted path of the field. That of a message starts with its name. */
+  path: string;
+  /** What differs there. */
+  problem: string;
+}
 
 const LASTING: Refusal[] = ["gap", "limit", "schema", "initial-world", "version"];
 

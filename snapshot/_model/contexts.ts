@@ -55,7 +55,7 @@ const PER_LEVEL = 63;
 
 /** The likeliest width of a miss in half bits: for each level, then after a rest or a birth, then for a new value. */
 const LIKELY_HALF_BITS = [0, 1, 2, 3, 5, 8, 12, 6, 12];
-const AFTER_REST = 7, FOR_NEW = 8, FOR_OTHERS = 9;
+const AFTER_REST = 7, FOR_NEW = 8, FOR_FAR = 9, FOR_OTHERS = 10;
 
 /** What is assumed of a schema's symbols before any are seen. The columns follow all other blocks. */
 export function priorsOf(firstColumn: number, columns: number): Priors {
@@ -66,6 +66,10 @@ export function priorsOf(firstColumn: number, columns: number): Priors {
       return 1 + (symbol ? 192 : 480) / (4 + distance * distance);
     })
   );
+  // A new value is often far from all that is known, and then has some 14 bits.
+  counts[FOR_NEW].splice(28, 3, 12, 16, 40);
+  counts[FOR_NEW][0] = 80;
+  counts.push(countsOf((symbol) => 1 + 480 / (8 + (symbol - 26) * (symbol - 26))));
   counts.push(countsOf((symbol) => 1 + 120 / (1 + symbol)));
 
   const index = new Uint16Array(firstColumn + columns * COLUMN.SIZE).fill(FOR_OTHERS);
@@ -75,6 +79,7 @@ export function priorsOf(firstColumn: number, columns: number): Priors {
     }
     index.fill(AFTER_REST, column + COLUMN.WAKING, column + COLUMN.NEW);
     index.fill(FOR_NEW, column + COLUMN.NEW, column + COLUMN.FAR_CHANGE);
+    index.fill(FOR_FAR, column + COLUMN.FAR_CHANGE, column + COLUMN.SIZE);
   }
   return { counts, index, firstColumn, columnSize: COLUMN.SIZE };
 }

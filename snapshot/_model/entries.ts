@@ -1,5 +1,15 @@
-import { type CodeAccess, getKey, isMap, isPlainObject, isSet, type MapShape } from "@tickpack/delta/shape";
+import {
+  type CodeAccess,
+  getKey,
+  isMap,
+  isPlainObject,
+  isSet,
+  itemsOf,
+  type Keyed,
+  type MapShape,
+} from "@tickpack/delta/shape";
 import type { Field } from "./layout.ts";
+import type { Places } from "./places.ts";
 
 /** Thrown for a value that does not fit its type. The type itself then says why. */
 export const MISFIT: unique symbol = Symbol("misfit");
@@ -31,16 +41,36 @@ export interface StandIn {
 
 export const NO_ENTRIES: Entries = /* @__PURE__ */ new Map();
 
-export function entriesOf(map: Field, container: unknown): Entries {
-  const kind = (map.shape as MapShape).container;
-  const entries = kind === "record"
-    ? recordEntries(container)
-    : kind === "set"
-    ? setEntries(container)
-    : isMap(container)
-    ? (container as Partial<StandIn>)[ENTRIES]?.(map) ?? container
-    : misfit();
+/** `places` lets an array of entities be searched by key. */
+export function entriesOf(map: Field, container: unknown, places?: Places): Entries {
+  const entries = anyEntriesOf(map, container, places);
   return entries.size <= map.maxLength ? entries : misfit();
+}
+
+function anyEntriesOf(map: Field, container: unknown, places: Places | undefined): Entries {
+  switch ((map.shape as MapShape).container) {
+    case "map":
+      return isMap(container) ? (container as Partial<StandIn>)[ENTRIES]?.(map) ?? container : misfit();
+    case "record":
+      return recordEntries(container);
+    case "set":
+      return setEntries(container);
+    case "entities":
+      return listEntries(itemsOf(container, map.maxLength) ?? misfit(), (map.shape as MapShape).keyField!, places);
+  }
+}
+
+function listEntries(list: ArrayLike<unknown>, keyField: string, places: Places | undefined): Entries {
+  const keyAt = (place: number) => (list[place] as Keyed | undefined)?.[keyField];
+  places?.turnTo(list.length, keyAt);
+  return {
+    size: list.length,
+    has: (key) => places!.of(key) >= 0,
+    get: (key) => list[places!.of(key)],
+    forEach(visit) {
+      for (let place = 0; place < list.length; place++) visit(list[place], keyAt(place));
+    },
+  };
 }
 
 function recordEntries(record: unknown): Entries {

@@ -3,6 +3,7 @@ import { compareValues } from "./compare.ts";
 import { entriesOf, MISFIT, misfit } from "./entries.ts";
 import { mapKeyOf } from "./keys.ts";
 import type { TableLayout } from "./layout.ts";
+import type { Protocol } from "./protocol.ts";
 import { Quantizer } from "./quantizer.ts";
 import type { Schema } from "./schema.ts";
 import { Collection, type MapKey, type Part, Value, zeroOf } from "./value.ts";
@@ -10,17 +11,23 @@ import { Collection, type MapKey, type Part, Value, zeroOf } from "./value.ts";
 /** The entities of each table by key, in order. That of a box has the key undefined. */
 export type Entities = Map<unknown, Value>[];
 
+/** In place of the hash of an `initial` world that the sender has, but does not use on this link. */
+export const WAIVED = -1;
+
 /** The world that both ends hold before the first packet: the game's `initial` one, or else all zeros. */
 export class Origin {
+  readonly schema: Schema;
   readonly entities: Entities;
   /** Tells whether two ends have the same. */
-  readonly hash: number = 0;
+  readonly hash: number;
   /** No value in it has a higher id. */
   readonly lastId: number;
 
-  constructor(readonly schema: Schema, initial: unknown) {
+  constructor(readonly protocol: Protocol, initial: unknown, isWaived = false) {
+    const schema = this.schema = protocol.schema;
     const quantizer = new Quantizer();
     if (initial === undefined) {
+      this.hash = isWaived ? WAIVED : 0;
       this.entities = schema.tables.map(({ map, layout }) => new Map(map ? [] : [[undefined, zeroOf(layout)]]));
       // The chunks of an array of fixed length count from 1.
       this.lastId = Math.max(0, ...schema.fields.map(({ shape }) => shape.kind === "typedArray" ? shape.minLength : 0));

@@ -1,4 +1,4 @@
-import { type AnyType, codeRowOf, DEFAULT_MAX_SIZE, fingerprintOf, type Key, type Slot } from "@tickpack/delta/shape";
+import { type AnyType, codeRowOf, DEFAULT_MAX_SIZE, type Key, type Slot } from "@tickpack/delta/shape";
 import { Statistics } from "../_entropy/statistics.ts";
 import { COLUMN, FIELD, PACKET, priorsOf, TABLE } from "./contexts.ts";
 import { CHUNK, type Field, Layout, type TableLayout } from "./layout.ts";
@@ -26,7 +26,6 @@ export class Schema {
   /** The first is the box of the world's own row. */
   readonly tables: TableLayout[] = [];
   readonly layouts: Layout[] = [];
-  readonly fingerprint: number;
   readonly maxSize: number;
   /** The most elements and entries that one capture reads inside entities, which ends a value that repeats itself. */
   readonly maxItems: number;
@@ -38,14 +37,14 @@ export class Schema {
   #columns = 0;
   #parts = 0;
 
-  constructor(readonly type: AnyType) {
-    this.fingerprint = fingerprintOf(type);
+  /** The type of a message has no tables. */
+  constructor(readonly type: AnyType, isWorld = true) {
     this.maxSize = type.shape.maxSize ?? MAX_WORLD_SIZE;
     this.maxItems = type.shape.maxSize ?? DEFAULT_MAX_SIZE;
-    const world: Place = { path: "", isNamed: true, isElement: false, keys: [], lazies: [] };
+    const world: Place = { path: "", isNamed: true, isElement: false, keys: isWorld ? [] : undefined, lazies: [] };
     const root = this.#newLayout(type, "", 1);
-    this.#addTable(world, () => root);
-    this.#addFields(root, world, true);
+    if (isWorld) this.#addTable(world, () => root);
+    this.#addFields(root, world, isWorld);
     this.limits = [{ maxSize: this.maxSize, fields: root.fields }, ...this.layouts.flatMap(({ limits }) => limits)]
       .map(({ maxSize, fields }) => ({
         maxSize,

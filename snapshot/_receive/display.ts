@@ -1,14 +1,15 @@
+import type { TableLayout } from "../_model/layout.ts";
 import type { Entities } from "../_model/origin.ts";
 import type { Schema } from "../_model/schema.ts";
 import type { Value } from "../_model/value.ts";
 import { Members, Node } from "./node.ts";
 import type { Observer } from "./observer.ts";
 import type { Outbox } from "./outbox.ts";
-import type { Painter } from "./painter.ts";
+import { isOutdated, type Painter } from "./painter.ts";
 
 /** A world as the game's own objects. It is told which value each entity has, and keeps their objects in place. */
 export class Display {
-  readonly tables: Members[];
+  tables: Members[];
   readonly observers: Observer[] = [];
   /** The entities for which the game's own code has thrown, with the values that they should show. */
   readonly #failed = new Map<Node, Value>();
@@ -32,6 +33,27 @@ export class Display {
     }
     this.finish();
     return this;
+  }
+
+  /**
+   * Takes on the schema of a sender with other types. The entities of a table with the same path keep their objects,
+   * and show what they did until they are given a value of the new layout.
+   */
+  adopt(schema: Schema): void {
+    if (schema === this.schema) return;
+    const olds = new Set(this.tables),
+      isLike = (a: TableLayout, b: TableLayout) => a.path === b.path && !a.map === !b.map && !a.index === !b.index;
+    const tables = schema.tables.map((table) => {
+      const members = [...olds].find((old) => isLike(old.table!, table)) ?? new Members(table.map, undefined, table);
+      olds.delete(members);
+      return Object.assign(members, { table, field: table.map });
+    });
+    for (const old of olds) if (old.field) { for (const key of old.byKey.keys()) this.delete(old, key); }
+    for (const { byKey, table } of tables) for (const node of byKey.values()) this.painter.outdate(node, table!.layout);
+    this.#failed.clear();
+    this.schema = schema;
+    this.tables = this.painter.tables = tables;
+    for (const observer of this.observers) observer.adopted?.();
   }
 
   /** Gives an entity a value, and returns its node. Passing that the next time saves looking it up. */
@@ -73,12 +95,12 @@ export class Display {
   finish(): void {
     const touched = this.#touched, { tables } = this;
     if (!touched.length && !this.#hasRootFailed) return;
-    while (touched.length) touched.pop()!.isTouched = false;
     try {
+      while (touched.length) touched.pop()!.settle();
       // A box comes before the tables inside it.
       for (let index = tables.length; index--;) {
         const box = tables[index], node = box.table!.holdsTables ? box.byKey.get(undefined) : undefined;
-        if (!node?.value) continue;
+        if (!node?.value || isOutdated(node.value)) continue;
         this.painter.relink(node);
         box.container = node.object;
       }

@@ -1,24 +1,28 @@
-import type { AnyType } from "@tickpack/delta/shape";
 import type { Decoder } from "../_entropy/decoder.ts";
 import { Baseline } from "../_model/baseline.ts";
-import { Origin } from "../_model/origin.ts";
+import { Origin, WAIVED } from "../_model/origin.ts";
 import type { Packet } from "../_model/packet.ts";
-import { Schema } from "../_model/schema.ts";
+import type { Protocol } from "../_model/protocol.ts";
 import { packAck } from "../_wire/ack.ts";
 import {
+  DESCRIPTION,
   FIRST_DELTA,
   HANDOVER,
   hashOfLossy,
   KEY,
   KEY_BODY,
+  type KeyHeader,
   keyHeaderOf,
+  MESSAGES,
   ORDERED_CHECK,
   unsealKind,
   unsealLossy,
 } from "../_wire/envelope.ts";
-import type { Refusal } from "../refusal.ts";
+import { MAX_DESCRIPTION_BYTES, type Slice, unwrap } from "../_wire/slice.ts";
+import type { Mismatch, Refusal } from "../refusal.ts";
 import { Display } from "./display.ts";
 import { LossyLink } from "./lossy_link.ts";
+import { Mailbox } from "./mailbox.ts";
 import { OrderedLink } from "./ordered_link.ts";
 import type { Outbox } from "./outbox.ts";
 import { PacketReader } from "./packet_reader.ts";
@@ -26,30 +30,47 @@ import { Painter } from "./painter.ts";
 import { Replica } from "./replica.ts";
 import type { Slot } from "./slot.ts";
 import { type Source, sourceOf } from "./source.ts";
+import { Translator } from "./translator.ts";
+
+/** A sender of another version waives its `initial` world on an ack. After so many packets, none has reached it. */
+const WAIVER_PATIENCE = 256;
 
 /** Takes each packet to the link that it belongs to, starts new links, and shows what they read. */
 export class Inbox implements Source {
-  readonly schema: Schema;
+  readonly protocol: Protocol;
   readonly display: Display;
-  readonly replica: Replica;
+  replica: Replica;
   tick = -1;
   needsResync = false;
+  /** How the last sender's types differ, if they cannot be mapped. */
+  mismatch: Mismatch | undefined;
+  readonly #origin: Origin;
+  #waivedOrigin: Origin | undefined;
   readonly #reader: PacketReader;
+  readonly #mailbox: Mailbox;
+  readonly #translator: Translator;
   #link: OrderedLink | LossyLink | undefined;
-  /** Why the sender's packets cannot be used, which also explains the deltas that follow. */
+  /** The messages that came with the packet being read. */
+  #slice: Slice | undefined;
+  /** Why the sender's last key packet could not be used, which also explains the deltas that follow. */
   #obstacle: Refusal | undefined;
+  /** What the receiver waits for from a sender of another version. */
+  #awaits: "description" | "waiver" | undefined;
+  #packetsAwaited = 0;
   /** The baseline that the last delta named, if it came on a lossy link that this receiver has not seen start. */
   #lackedId = -1;
   #isBusy = false;
 
-  constructor(type: AnyType, initial: unknown, decoder: Decoder, readonly outbox: Outbox) {
-    const schema = this.schema = new Schema(type), origin = new Origin(schema, initial);
-    const shown = initial === undefined ? new Origin(schema, type.initial()) : origin;
+  constructor(protocol: Protocol, initial: unknown, decoder: Decoder, readonly outbox: Outbox) {
+    const { schema } = this.protocol = protocol, origin = this.#origin = new Origin(protocol, initial);
+    const shown = initial === undefined ? new Origin(protocol, schema.type.initial()) : origin;
     this.display = new Display(schema, new Painter([], Math.max(origin.lastId, shown.lastId)), outbox).start(
       shown.entities,
     );
     this.replica = new Replica(origin, this.display);
     this.#reader = new PacketReader(decoder);
+    this.#mailbox = new Mailbox(this.display);
+    this.#translator = new Translator(protocol);
   }
 
   claimDisplay(): Display {
@@ -60,28 +81,39 @@ export class Inbox implements Source {
   receive(bytes: Uint8Array): Refusal | undefined {
     // A setter of the game's is handing in a packet while another is being shown.
     if (this.#isBusy) return "stale";
+    this.#slice = undefined;
     const packet = this.#read(bytes);
     if (typeof packet === "string") return this.#refused(packet);
     this.#isBusy = true;
     this.replica.show(packet, this.#link instanceof LossyLink);
+    if (this.#slice) this.#mailbox.add(this.#slice, this.replica.origin.protocol.messages);
     this.tick = packet.tick;
     this.needsResync = this.#isBusy = false;
-    this.#obstacle = undefined;
+    this.#obstacle = this.#awaits = this.mismatch = undefined;
     const { observers } = this.display;
     for (let i = 0; i < observers.length; i++) observers[i].applied?.(packet.tick, packet.isComplete);
   }
 
   ack(): Uint8Array {
-    const link = this.#link;
+    const link = this.#link, awaits = this.#awaits;
+    if (awaits) {
+      return packAck({
+        kind: "describe",
+        offset: awaits === "waiver" ? 2 * MAX_DESCRIPTION_BYTES : this.#translator.received,
+      }, 0);
+    }
     return link instanceof LossyLink
       ? packAck(link.ack, link.generation)
       : packAck({ kind: "lacking", id: this.#lackedId }, 0);
   }
 
   #refused(refusal: Refusal): Refusal {
-    if (refusal === "schema" || refusal === "initial-world" || refusal === "limit") this.#obstacle = refusal;
+    if (this.#awaits === "waiver" && ++this.#packetsAwaited > WAIVER_PATIENCE) this.#obstacle = "initial-world";
+    if (refusal === "limit") this.#obstacle = refusal;
     // A world that is too large may shrink, and only a new start would tell.
-    if (refusal === "gap") this.needsResync ||= !this.#obstacle || this.#obstacle === "limit";
+    if (refusal === "gap") {
+      this.needsResync ||= !this.#obstacle || this.#obstacle === "limit" || this.#awaits === "description";
+    }
     return refusal === "gap" || refusal === "baseline" ? this.#obstacle ?? refusal : refusal;
   }
 
@@ -92,8 +124,11 @@ export class Inbox implements Source {
       if (first >= FIRST_DELTA && link) return link.readDelta(bytes);
       if (first === KEY) return this.#readKey(bytes);
       if (first === HANDOVER && link instanceof OrderedLink) return link.readHandover(bytes);
+      if (first === MESSAGES && !this.#slice) return this.#read((this.#slice = unwrap(bytes)).inner);
+      if (first === DESCRIPTION) return this.#readDescription(bytes);
       // One damaged byte must not look like a sender of another version.
-      if (unsealKind(bytes, 0) !== undefined || link?.fitsButForFirstByte(bytes)) return "malformed";
+      const isDamaged = [0, MESSAGES, DESCRIPTION].some((chain) => unsealKind(bytes, chain) !== undefined);
+      if (isDamaged || link?.fitsButForFirstByte(bytes)) return "malformed";
       if (first < FIRST_DELTA) return first === HANDOVER ? "gap" : "version";
       this.#lackedId = unsealLossy(bytes, hashOfLossy(bytes, bytes.length));
       return "gap";
@@ -102,37 +137,74 @@ export class Inbox implements Source {
     }
   }
 
+  /** A key packet follows the description, so nothing needs to be asked for meanwhile. */
+  #readDescription(bytes: Uint8Array): Refusal {
+    const translator = this.#translator;
+    translator.add(unwrap(bytes));
+    this.needsResync = false;
+    if (!translator.received && this.#awaits === "description") this.#awaits = undefined;
+    return "description";
+  }
+
   #readKey(bytes: Uint8Array): Packet<Slot> | Refusal {
-    const { replica } = this, { origin } = replica, reader = this.#reader, old = this.#link;
-    const hash = unsealKind(bytes, 0), { fingerprint, originHash, isLossy, generation } = keyHeaderOf(bytes);
+    const reader = this.#reader,
+      hash = unsealKind(bytes, 0),
+      header = keyHeaderOf(bytes),
+      { isLossy, generation } = header;
     if (hash === undefined || bytes.length <= KEY_BODY) return "malformed";
-    if (fingerprint !== origin.schema.fingerprint) return "schema";
-    if (originHash !== origin.hash) return "initial-world";
+    const origin = this.#originOf(header);
+    if (typeof origin === "string") {
+      this.needsResync = !isLossy && this.#awaits === "description";
+      return this.#obstacle = origin;
+    }
     const packet = reader.header(bytes, KEY_BODY, new Baseline([], origin.schema.statistics), isLossy);
-    const startsEmpty = reader.startsEmpty(replica);
+    const startsEmpty = reader.startsEmpty(origin), old = origin === this.replica.origin ? this.#link : undefined;
     if (!isLossy) {
       if (old instanceof OrderedLink && old.isLastPacket(hash) && !this.needsResync) return "duplicate";
-      this.#startOver(startsEmpty);
-      this.#link = new OrderedLink(replica, reader, hash);
+      this.#link = new OrderedLink(this.#startOver(origin, startsEmpty, packet, generation), reader, hash);
       return packet;
     }
 
     let link = old instanceof LossyLink ? old : undefined;
     const refusal = link?.refuseKey(generation, packet.seq);
     if (refusal) return refusal;
-    if (link?.generation === generation && replica.baseline.seq === 0) reader.body(replica);
-    else {
-      this.#startOver(startsEmpty);
-      this.#link = link = new LossyLink(replica, reader, generation, link);
-    }
+    if (link?.generation === generation && this.replica.baseline.seq === 0) reader.body(this.replica);
+    else {this.#link = link = new LossyLink(
+        this.#startOver(origin, startsEmpty, packet, generation),
+        reader,
+        generation,
+        link,
+      );}
     return link.keep(packet, hash);
   }
 
+  /** What the link of a key packet starts from, or why the receiver cannot tell. */
+  #originOf({ fingerprint, originHash }: KeyHeader): Origin | Refusal {
+    const { protocol } = this, { known } = this.#translator, awaited = this.#awaits;
+    this.#awaits = this.mismatch = undefined;
+    if (fingerprint === protocol.fingerprint) {
+      if (originHash === WAIVED) return this.#waivedOrigin ??= new Origin(protocol, undefined);
+      return originHash === this.#origin.hash ? this.#origin : "initial-world";
+    }
+    if (known?.fingerprint !== fingerprint) return this.#awaits = "description";
+    if (!known.origin) return this.mismatch = known.mismatch, "schema";
+    if (originHash === 0 || originHash === WAIVED) return known.origin;
+    this.#awaits = "waiver";
+    if (awaited !== "waiver") this.#packetsAwaited = 0;
+    return this.#packetsAwaited < WAIVER_PATIENCE ? "description" : "initial-world";
+  }
+
   /** The packet's check has held, so its sender has left the old link, even if its body is then refused. */
-  #startOver(startsEmpty: boolean[]): void {
+  #startOver(origin: Origin, startsEmpty: boolean[], { tick }: Packet<Slot>, generation: number): Replica {
     this.#link = undefined;
+    if (origin !== this.replica.origin) {
+      this.display.adopt(origin.schema);
+      this.replica = new Replica(origin, this.display);
+    }
     this.replica.reset(startsEmpty);
+    this.#mailbox.restart(generation === 0 || tick < this.tick);
     this.#reader.body(this.replica);
+    return this.replica;
   }
 }
 

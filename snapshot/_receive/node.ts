@@ -43,6 +43,8 @@ export class Members {
   sink: Sink | undefined = undefined;
   /** Whether the packet being shown has touched the table. */
   isTouched = false;
+  /** Whether an array of entities no longer has its members in their places. */
+  #isDisordered = false;
   readonly #kind: MapShape["container"] | "list" | "box";
 
   /** `owner` is the entity that holds the collection. A table and all in a box belong to the world, and have none. */
@@ -57,45 +59,59 @@ export class Members {
       if (object !== before || typeof object !== "object") (this.container as Map<unknown, unknown>).set(key, object);
     } else if (this.#kind === "record") setKey(this.container as object, key as string, object);
     else if (this.#kind === "set") (this.container as Set<unknown>).add(key);
-    else this.container = object;
+    else if (this.#kind === "box") this.container = object;
+    else if (object !== before) {
+      setKey(object as object, (this.field!.shape as MapShape).keyField!, key);
+      if (before === undefined) (this.container as unknown[]).push(object);
+      else this.#isDisordered = true;
+    }
   }
 
   delete({ key }: Node): void {
     if (this.#kind === "record") delete (this.container as Record<string, unknown>)[key as string];
+    else if (this.#kind === "entities") this.#isDisordered = true;
     else (this.container as Set<unknown>).delete(key);
+  }
+
+  /** Ends a round of changes. An array of entities closes its gaps only now, and so only once. */
+  settle(): void {
+    this.isTouched = false;
+    if (!this.#isDisordered) return;
+    this.#isDisordered = false;
+    this.#fillArray(this.sink ? [] : [...this.byKey.values()].filter(({ value }) => value));
   }
 
   /** Makes the container of a list hold the objects of its members. */
   fillList(): void {
-    const array = this.container as unknown[], { list } = this;
-    for (let i = 0; i < list.length; i++) {
-      if (i >= array.length || !Object.is(array[i], list[i].object)) array[i] = list[i].object;
-    }
-    if (array.length !== list.length) array.length = list.length;
+    this.#fillArray(this.list);
   }
 
   /** Undoes what the game has done to the container: a locked one is replaced, and one of the wrong size refilled. */
   repair(unshown: number): void {
     const kind = this.#kind;
     if (kind === "box" || this.sink) return;
-    if (kind === "list" || kind === "record") {
-      if (Object.isExtensible(this.container)) return;
-      this.container = this.#newContainer();
-    } else if ((this.container as Set<unknown>).size === this.byKey.size - unshown) return;
-    else (this.container as Set<unknown>).clear();
-    for (const node of this.byKey.values()) if (node.value) this.put(node, undefined);
+    const isLocked = kind !== "map" && kind !== "set" && !Object.isExtensible(this.container);
+    const size = this.byKey.size - unshown;
+    if (isLocked) this.container = this.#newContainer();
+    if (kind === "entities") this.#isDisordered ||= (this.container as unknown[]).length !== size;
+    else if (kind === "record" ? isLocked : kind !== "list" && (this.container as Set<unknown>).size !== size) {
+      if (kind !== "record") (this.container as Set<unknown>).clear();
+      for (const node of this.byKey.values()) if (node.value) this.put(node, undefined);
+    }
+  }
+
+  /** Writes only what differs, as a reactive array tells its framework of each write. */
+  #fillArray(nodes: Node[]): void {
+    const array = this.container as unknown[];
+    for (let i = 0; i < nodes.length; i++) {
+      if (i >= array.length || !Object.is(array[i], nodes[i].object)) array[i] = nodes[i].object;
+    }
+    if (array.length !== nodes.length) array.length = nodes.length;
   }
 
   #newContainer(): unknown {
-    const kind = this.#kind;
-    return kind === "map"
-      ? new Map()
-      : kind === "set"
-      ? new Set()
-      : kind === "record"
-      ? {}
-      : kind === "list"
-      ? []
-      : undefined;
+    const kind = this.#kind, create = (this.field?.shape as MapShape | undefined)?.create;
+    if (create || kind === "box") return create?.();
+    return kind === "map" ? new Map() : kind === "set" ? new Set() : kind === "record" ? {} : [];
   }
 }

@@ -2,6 +2,13 @@ import type { TableLayout } from "../_model/layout.ts";
 import type { Value } from "../_model/value.ts";
 import type { Members, Node } from "./node.ts";
 
+/** A message that has arrived, with the tick of its capture. */
+export interface Message {
+  name: string;
+  value: unknown;
+  tick: number;
+}
+
 /** Hears what a display does. It must not call the game's code before `notify`. */
 export interface Observer {
   /** An entity of a table has this value from now on, or is gone. */
@@ -13,6 +20,9 @@ export interface Observer {
   changed?(node: Node): void;
   /** A list has changed, and held these objects before. */
   edited?(list: Members, before: unknown[]): void;
+  message?(message: Message): void;
+  /** The display has taken on the schema of another sender. */
+  adopted?(): void;
   /** All of a packet has been shown. */
   applied?(tick: number, isComplete: boolean): void;
   /** It is safe to call the game. */

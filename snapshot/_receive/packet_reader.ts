@@ -4,6 +4,7 @@ import { PACKET, TABLE } from "../_model/contexts.ts";
 import { type Children, History } from "../_model/history.ts";
 import { mapKeyOf, sizeOfEntity } from "../_model/keys.ts";
 import { breaksSizeLimit } from "../_model/limits.ts";
+import type { Origin } from "../_model/origin.ts";
 import { NO_SPAWN, Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
 import { Action, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
@@ -50,7 +51,7 @@ export class PacketReader {
   }
 
   /** Reads what ends the header of a key packet: for each table, whether the link starts without its origin. */
-  startsEmpty({ origin: { schema, entities } }: Replica): boolean[] {
+  startsEmpty({ schema, entities }: Origin): boolean[] {
     return schema.tables.map(({ map, index }) => !!map && entities[index].size > 0 && this.decoder.bits(1) === 1);
   }
 

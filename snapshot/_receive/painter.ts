@@ -3,12 +3,14 @@ import { dequantizeChunks } from "../_model/chunks.ts";
 import { compareNumbers, compareParts } from "../_model/compare.ts";
 import type { Field, Layout } from "../_model/layout.ts";
 import { isSameArray } from "../_model/quantizer.ts";
-import type { Collection, Part, Value } from "../_model/value.ts";
+import { type Codes, type Collection, type Part, Value } from "../_model/value.ts";
 import { identify } from "./identify.ts";
 import { Members, Node } from "./node.ts";
 import type { Observer } from "./observer.ts";
 
 const NO_OBSERVERS: Observer[] = [];
+/** The codes of a node whose object shows a value of another layout. */
+const OUTDATED: Codes = [NaN];
 
 /**
  * Makes the game's objects show values, in place. If the game's own code throws, the nodes on the way keep their old
@@ -36,6 +38,30 @@ export class Painter {
 
   drop(node: Node): void {
     if (node.value) { for (const observer of this.observers) observer.removed?.(node); }
+  }
+
+  /** Makes a node forget all but its object, which is to show values of another layout. */
+  outdate(node: Node, layout: Layout): void {
+    if (!node.value) return;
+    for (const child of node.children) {
+      if (child instanceof Node) this.drop(child);
+      else if (child) {
+        const { list, byKey } = child, before = list.map(({ object }) => object);
+        for (const member of [...list, ...byKey.values()]) this.drop(member);
+        child.list = [];
+        if (before.length) { for (const observer of this.observers) observer.edited?.(child, before); }
+      }
+    }
+    node.parts = [];
+    node.children = [];
+    node.value = new Value(layout, OUTDATED, [], 0, 0, undefined);
+  }
+
+  /** A new object that shows a value, of which nobody hears. */
+  objectOf(value: Value): unknown {
+    const node = new Node(undefined, undefined), painter = new Painter(this.tables, this.lastId);
+    painter.#paint(node, value, undefined);
+    return node.object;
   }
 
   /** Writes a value's numbers and the node's parts to its object, or to a new one. */
@@ -136,7 +162,7 @@ export class Painter {
     } // A lossy link repeats bytes that the game already has an object for.
     else if (old && compareParts(field, part, old) === 0) return false;
     else parts[index] = (shape as BytesShape).fromBytes(part as Uint8Array);
-    return this.observers.length > 0 && compareParts(field, part, old) !== 0;
+    return this.observers.length > 0 && (old === undefined || compareParts(field, part, old) !== 0);
   }
 
   #paintList(members: Members, collection: Collection): boolean {
@@ -167,14 +193,14 @@ export class Painter {
     let isChanged = false;
     for (const item of items) {
       const { name, value: key } = item.key!;
-      const node = byKey.get(name) ?? new Node(members, field!.hasPlainKeys ? name : this.#objectOf(key));
+      const node = byKey.get(name) ?? new Node(members, field!.hasPlainKeys ? name : this.objectOf(key));
       const before = node.object;
       if (item === node.value) continue;
       if (this.paintMember(node, item)) isChanged = true;
       byKey.set(name, node);
       members.put(node, before);
     }
-    if (byKey.size === items.length) return isChanged;
+    if (byKey.size === items.length) return members.settle(), isChanged;
     const names = new Set(items.map(({ key }) => key!.name));
     for (const [name, node] of byKey) {
       if (names.has(name)) continue;
@@ -182,14 +208,13 @@ export class Painter {
       members.delete(node);
       this.drop(node);
     }
+    members.settle();
     return true;
   }
+}
 
-  #objectOf(value: Value): unknown {
-    const node = new Node(undefined, undefined);
-    new Painter(this.tables, this.lastId).#paint(node, value, undefined);
-    return node.object;
-  }
+export function isOutdated({ codes }: Value): boolean {
+  return codes === OUTDATED;
 }
 
 export function hasCreate({ type: { shape } }: Layout): boolean {

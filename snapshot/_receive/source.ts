@@ -1,4 +1,4 @@
-import type { Schema } from "../_model/schema.ts";
+import type { Protocol } from "../_model/protocol.ts";
 import type { Display } from "./display.ts";
 
 /** The other entry points find the insides of a receiver or an interpolator under this key. */
@@ -6,8 +6,8 @@ export const SOURCE: unique symbol = Symbol.for("tickpack.source");
 
 /** What shows the game a world. */
 export interface Source {
-  /** That of the receiver's own type, which paths refer to. The display's may be a newer or older sender's. */
-  readonly schema: Schema;
+  /** The receiver's own types, which paths refer to. The display's schema may be a newer or older sender's. */
+  readonly protocol: Protocol;
   /** The display, for those who will hand its objects to the game. */
   claimDisplay(): Display;
 }

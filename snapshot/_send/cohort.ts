@@ -63,7 +63,7 @@ export class Cohort {
   write(maxBytes: number, isShared: boolean): void {
     const { stream } = this, packet = this.#packet = stream.write(true, maxBytes);
     const { length, view: { world }, writer: { encoder: { bytes } } } = stream;
-    if (packet.isKey) packet.hash = sealKey(bytes, length, world.origin, false, this.generation);
+    if (packet.isKey) packet.hash = sealKey(bytes, length, stream.writer.origin, false, this.generation);
     else {
       const check = orderedCheckOf(packet.hash = chainOf(bytes, length, this.chain));
       bytes[0] = check;

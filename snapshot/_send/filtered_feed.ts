@@ -8,6 +8,7 @@ const UNMARKED = 0, WAS_VISIBLE = 1, IS_VISIBLE = 2;
 /** Those of a table's entities that a rule lets a connection see. */
 export class FilteredFeed extends Feed {
   #visible: Entity[] = [];
+  #visibleKeys: Set<unknown> | undefined;
   /** The keys that the rule gave last. */
   #keys: unknown[] = [];
 
@@ -23,6 +24,10 @@ export class FilteredFeed extends Feed {
 
   entities(): Iterable<Entity> {
     return this.#visible;
+  }
+
+  has(key: unknown): boolean {
+    return (this.#visibleKeys ??= new Set(this.#visible.map(({ key }) => key))).has(key);
   }
 
   decide(world: unknown): void {
@@ -96,6 +101,7 @@ export class FilteredFeed extends Feed {
     for (const entity of visible) entity.mark = UNMARKED;
     for (const entity of added) this.announce(entity);
     this.#visible = visible;
+    this.#visibleKeys = undefined;
     this.isDecided = true;
   }
 }

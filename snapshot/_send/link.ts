@@ -1,3 +1,4 @@
+import type { Ack } from "../_wire/ack.ts";
 import type { Stream } from "./stream.ts";
 
 /** The sending end of a link. It seals the packets of a stream, and decides which of them are committed. */
@@ -13,7 +14,13 @@ export interface Link {
   readonly length: number;
   /** Whether the array is the packet and nothing else, and is never changed. */
   readonly isFinal: boolean;
-  acknowledge(bytes: Uint8Array | undefined): void;
+  /** How many times it has started over. */
+  generation: number;
+  /** For a lossy link: the number of that packet if it is kept, who hears what becomes of those, and if any has arrived. */
+  readonly keptSeq?: number;
+  onResolved?: (seq: number, hasArrived: boolean) => void;
+  readonly hasBaseline?: boolean;
+  acknowledge(ack: Exclude<Ack, { kind: "describe" }>): void;
   /** Makes the next packet a key packet. */
   restart(): void;
   close(): void;

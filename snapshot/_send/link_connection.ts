@@ -1,33 +1,52 @@
 import { type ByteSource, toBytes } from "@tickpack/bitstream";
+import { checkOptions } from "@tickpack/bitstream/options";
 import { isTypedArray } from "@tickpack/delta/shape";
 import { checkCallback } from "../_model/callbacks.ts";
 import { joinPath } from "../_model/schema.ts";
-import type { Connection } from "../connection.ts";
+import { unpackAck } from "../_wire/ack.ts";
+import { MAX_MESSAGE_BYTES } from "../_wire/slice.ts";
+import type { Connection, ConnectOptions } from "../connection.ts";
+import { Describer } from "./describer.ts";
 import type { Entity } from "./feed.ts";
+import type { Hub } from "./hub.ts";
 import { copyOf, type Link } from "./link.ts";
+import { MessageQueue } from "./message_queue.ts";
 import { MAX_BYTES } from "./packet_writer.ts";
+import { rulesOf } from "./rules.ts";
 import type { Track } from "./track.ts";
-import type { World } from "./world.ts";
+import type { ViewFeeds } from "./view_feeds.ts";
+
+const OPTIONS = ["ordered", "maxBytes", "view", "onOversized"];
 
 /** Room for the largest header and a little more. */
 const MIN_BYTES = 48;
 
 /** The game's handle on a link. */
 export class LinkConnection implements Connection {
+  readonly #hub: Hub;
+  readonly #view: ViewFeeds;
+  readonly #isLossy: boolean;
   /** Undefined once it is closed. */
   #link: Link | undefined;
-  readonly #world: World;
-  readonly #onOversized: ((path: string) => void) | undefined;
-  readonly #onClose: () => void;
+  #waivesInitial = false;
+  /** Undefined if the sender has no messages. */
+  readonly #queue: MessageQueue | undefined;
+  readonly #describer: Describer;
   #maxBytes: number | undefined;
+  readonly #onOversized: ((path: string) => void) | undefined;
   #reported: WeakSet<Entity> | undefined;
 
-  constructor(link: Link, world: World, onOversized: ((path: string) => void) | undefined, onClose: () => void) {
+  constructor(hub: Hub, options: ConnectOptions<unknown>) {
+    const { ordered, maxBytes, view, onOversized } = checkOptions(options, OPTIONS, "connect");
+    const { schema, messages, description } = hub.world.origin.protocol, isLossy = this.#isLossy = !ordered;
     if (onOversized !== undefined) checkCallback(onOversized, "onOversized");
-    this.#link = link;
-    this.#world = world;
+    this.maxBytes = maxBytes;
+    this.#hub = hub;
     this.#onOversized = onOversized;
-    this.#onClose = onClose;
+    this.#view = hub.openView(view === undefined ? new Map() : rulesOf(schema, view));
+    this.#describer = new Describer(description, isLossy);
+    if (messages.length) hub.post.queues.set(this.#queue = new MessageQueue(isLossy), this.#view);
+    this.#openLink();
   }
 
   get maxBytes(): number | undefined {
@@ -46,31 +65,75 @@ export class LinkConnection implements Connection {
   }
 
   encode(buffer?: Uint8Array): Uint8Array {
-    const link = this.#link, world = this.#world;
+    const link = this.#link, { world } = this.#hub;
     if (!link) throw new Error("Cannot encode on a closed connection");
     if (!world.captures) throw new Error("Cannot encode before the first capture. Call sender.capture(state)");
     if (world.isCapturing) throw new Error("Cannot encode during a capture by the same sender");
     if (buffer !== undefined && !(isTypedArray(buffer, Uint8Array) && buffer.length >= MIN_BYTES)) {
       throw new TypeError(`Cannot encode into that buffer: expected a Uint8Array of at least ${MIN_BYTES} bytes`);
     }
-    const bytes = link.encode(Math.min(this.#maxBytes ?? MAX_BYTES, MAX_BYTES), buffer?.length ?? MAX_BYTES);
-    const packet = buffer ? fill(buffer, bytes, link.length) : link.isFinal ? bytes : copyOf(bytes, link.length);
+    const maxBytes = Math.min(this.#maxBytes ?? MAX_BYTES, MAX_BYTES),
+      limit = Math.min(maxBytes, buffer?.length ?? MAX_BYTES);
+    const description = this.#describer.next(limit);
+    if (description) return buffer ? fill(buffer, description, description.length) : description;
+    const packet = this.#queue
+      ? this.#encodeWithMessages(link, this.#queue, maxBytes, limit, buffer)
+      : handOut(link, link.encode(maxBytes, limit), buffer);
     if (this.#onOversized) this.#reportOversized();
     return packet;
   }
 
-  acknowledge(ack: ByteSource): void {
-    this.#link?.acknowledge(toBytes(ack));
+  send(name: string, value: unknown): void {
+    if (!this.#link) throw new Error("Cannot send on a closed connection");
+    this.#hub.post.send(name, value, this.#queue!);
+  }
+
+  acknowledge(bytes: ByteSource): void {
+    const link = this.#link, ack = link && unpackAck(toBytes(bytes), link.generation);
+    if (ack?.kind !== "describe") return ack && link!.acknowledge(ack);
+    // It is a late copy.
+    if (link!.hasBaseline) return;
+    this.#describer.request(ack.offset);
+    if (!this.#isLossy) link!.restart();
+    if (this.#waivesInitial || this.#hub.world.origin.hash === 0) return;
+    this.#waivesInitial = true;
+    link!.close();
+    this.#openLink();
   }
 
   resync(): void {
+    this.#describer.noteResync();
     this.#link?.restart();
   }
 
   close(): void {
     this.#link?.close();
     this.#link = undefined;
-    this.#onClose();
+    this.#hub.closeView(this.#view);
+    this.#hub.post.queues.delete(this.#queue!);
+  }
+
+  #openLink(): void {
+    const link = this.#link = this.#hub.newLink(this.#view, this.#isLossy, this.#waivesInitial), queue = this.#queue;
+    if (queue) link.onResolved = (seq, hasArrived) => queue.resolve(seq, hasArrived);
+  }
+
+  #encodeWithMessages(
+    link: Link,
+    queue: MessageQueue,
+    maxBytes: number,
+    limit: number,
+    buffer?: Uint8Array,
+  ): Uint8Array {
+    if (queue.hasOverflowed) {
+      throw new RangeError(
+        `Cannot encode: over ${MAX_MESSAGE_BYTES} bytes of messages waited for this client. Close its connection`,
+      );
+    }
+    if (!link.stream) queue.restart();
+    const bytes = link.encode(maxBytes, limit - queue.claim(limit));
+    const packet = queue.wrap(link.isFinal ? bytes : bytes.subarray(0, link.length), limit, link.keptSeq, link.isFinal);
+    return !packet ? handOut(link, bytes, buffer) : buffer ? fill(buffer, packet, packet.length) : packet;
   }
 
   #reportOversized(): void {
@@ -85,6 +148,11 @@ export class LinkConnection implements Connection {
 
 function pathOf({ table: { layout: { path, map } }, key }: Track): string {
   return map ? joinPath(path, [String(key)]) : path;
+}
+
+/** The link's last packet, in the caller's buffer or in an array that is never changed. */
+function handOut({ length, isFinal }: Link, bytes: Uint8Array, buffer: Uint8Array | undefined): Uint8Array {
+  return buffer ? fill(buffer, bytes, length) : isFinal ? bytes : copyOf(bytes, length);
 }
 
 function fill(buffer: Uint8Array, bytes: Uint8Array, length: number): Uint8Array {

@@ -1,5 +1,5 @@
 import type { Packet } from "../_model/packet.ts";
-import { type Ack, ID_MASK, SEQ_MASK, unpackAck } from "../_wire/ack.ts";
+import { type Ack, ID_MASK, SEQ_MASK } from "../_wire/ack.ts";
 import { GENERATIONS, hashOfLossy, nextBaselineId, sealKey, sealLossy, WINDOW } from "../_wire/envelope.ts";
 import type { Link } from "./link.ts";
 import type { PacketWriter } from "./packet_writer.ts";
@@ -22,7 +22,9 @@ export class LossyLink implements Link {
   stream: Stream | undefined = undefined;
   length = 0;
   readonly isFinal = false;
-  #generation = 0;
+  generation = 0;
+  keptSeq: number | undefined = undefined;
+  onResolved: Link["onResolved"] = undefined;
   /** The id of the baseline once all that has been acknowledged is committed. */
   #baselineId = 0;
   #hasBaseline = false;
@@ -42,14 +44,17 @@ export class LossyLink implements Link {
     while (this.#answers.length) {
       const packet = pending.shift()!;
       this.#usedSlots &= ~slotOf(packet.seq);
-      stream.resolve(packet, this.#answers.shift()!);
+      const hasArrived = this.#answers.shift()!;
+      stream.resolve(packet, hasArrived);
+      this.onResolved?.(packet.seq, hasArrived);
     }
     const slot = slotOf(stream.seq + 1);
     const isCrowded = pending.length >= LARGE_WINDOW && pending[pending.length - 1].changes.length > LARGE_PACKET;
     const packet = stream.write(!(this.#usedSlots & slot) && !isCrowded, Math.min(maxBytes, room));
     const { bytes } = this.writer.encoder, length = this.length = stream.length;
-    if (packet.isKey) packet.hash = sealKey(bytes, length, this.view.world.origin, true, this.#generation);
+    if (packet.isKey) packet.hash = sealKey(bytes, length, this.writer.origin, true, this.generation);
     else sealLossy(bytes, packet.hash = hashOfLossy(bytes, length), this.#baselineId);
+    this.keptSeq = packet.isKept ? packet.seq : undefined;
     if (packet.isKept) {
       pending.push(packet);
       this.#usedSlots |= slot;
@@ -57,18 +62,22 @@ export class LossyLink implements Link {
     return bytes;
   }
 
-  acknowledge(bytes: Uint8Array | undefined): void {
-    const { stream } = this, ack = stream && unpackAck(bytes, this.#generation);
-    if (!ack) return;
+  get hasBaseline(): boolean {
+    return this.#hasBaseline;
+  }
+
+  acknowledge(ack: Exclude<Ack, { kind: "describe" }>): void {
+    const { stream } = this;
+    if (!stream) return;
     if (ack.kind === "received") return this.#confirm(ack, stream.seq);
     if (ack.kind === "lacking") return this.#hasBaseline && ack.id === this.#baselineId ? this.restart() : undefined;
     // A receiver that is ahead was talking to an earlier sender, and takes this one's packets for stale.
-    const lead = (ack.generation - this.#generation + GENERATIONS) % GENERATIONS;
+    const lead = (ack.generation - this.generation + GENERATIONS) % GENERATIONS;
     if (!this.#hasBaseline && (lead ? lead < GENERATIONS / 2 : ack.seq >= stream.seq)) this.#startOver(ack.generation);
   }
 
   restart(): void {
-    if (this.stream) this.#startOver(this.#generation);
+    if (this.stream) this.#startOver(this.generation);
   }
 
   close(): void {
@@ -106,7 +115,7 @@ export class LossyLink implements Link {
   /** Goes on in the generation after this one. */
   #startOver(generation: number): void {
     this.close();
-    this.#baselineId = this.#generation = (generation + 1) % GENERATIONS;
+    this.#baselineId = this.generation = (generation + 1) % GENERATIONS;
     this.#ackedSeq =
       this.#usedSlots =
       this.#stalls =

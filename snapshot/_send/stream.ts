@@ -25,7 +25,7 @@ export class Stream {
 
   /** Starts from the origin, or as a copy of another stream's baseline. */
   constructor(readonly view: ViewFeeds, readonly writer: PacketWriter, readonly isLossy: boolean, original?: Stream) {
-    const { schema, entities } = view.world.origin, from = original?.baseline;
+    const { schema, entities } = writer.origin, from = original?.baseline;
     const tables = schema.tables.map((layout, i) => {
       const table = new TrackTable(layout, view.feeds[i]);
       return from ? table.copyFrom(from.tables[i]) : table.startFrom(entities[i]);

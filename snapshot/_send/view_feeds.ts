@@ -5,6 +5,7 @@ import { ProjectedFeed } from "./projected_feed.ts";
 import { type Priorities, Projector } from "./projector.ts";
 import { priorityFrom, type Rule } from "./rules.ts";
 import type { World } from "./world.ts";
+import type { WorldTable } from "./world_table.ts";
 
 /** What one view shows of the world: a feed for each table. The view without rules shows all but the secrets. */
 export class ViewFeeds {
@@ -17,7 +18,7 @@ export class ViewFeeds {
   readonly #filtered: FilteredFeed[] = [];
   readonly #projected: ProjectedFeed[] = [];
   /** For each table, the visible entities as the world has them. */
-  readonly #visible: Feed[] = [];
+  readonly #visible: (WorldTable | FilteredFeed)[] = [];
 
   /** Where its rules change nothing, it uses the feeds of the `common` view. */
   constructor(readonly world: World, readonly rules: Map<Field, Rule>, common?: ViewFeeds) {
@@ -35,6 +36,10 @@ export class ViewFeeds {
     });
     this.isDecided = !this.#filtered.length && !this.#projected.length;
     if (!common) this.decide();
+  }
+
+  sees(table: number, key: unknown): boolean {
+    return this.#visible[table].has(key);
   }
 
   /** Asks the rules about the last capture. If one throws, all that they decide is hidden. */

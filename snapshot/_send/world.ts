@@ -70,8 +70,9 @@ export class World {
       table.begin();
       if (container === HELD) continue;
       if (container === ABSENT) table.readMap(NO_ENTRIES, undefined);
-      else if (map) table.readMap(entriesOf(map, container), hints && getKey(hints, path) as Hints[string]);
-      else if (!table.readBox(container)) this.#hold(i, state);
+      else if (map) {
+        table.readMap(entriesOf(map, container, table.places), hints && getKey(hints, path) as Hints[string]);
+      } else if (!table.readBox(container)) this.#hold(i, state);
     }
   }
 
@@ -86,19 +87,23 @@ export class World {
   }
 }
 
-export function checkHints({ tables }: Schema, hints: Hints): void {
+export function checkHints(schema: Schema, hints: Hints): void {
   for (const path of Object.keys(hints)) {
     const keys = hints[path];
-    if (!tables.some((table) => table.map && table.path === path)) {
-      const paths = tables.filter(({ map }) => map).map(({ path }) => JSON.stringify(path)).join(", ");
-      throw new TypeError(
-        `${JSON.stringify(path)} names no outermost map. The type has: ${paths || "none"}`,
-      );
-    }
+    checkPath(schema, path);
     if (keys !== undefined && (typeof keys !== "object" || !keys?.[Symbol.iterator])) {
       throw new TypeError(`Expected the keys of ${JSON.stringify(path)} to be an array or a set`);
     }
   }
+}
+
+/** The indices of the outermost maps with a path. Each option of a union may have one. */
+export function checkPath({ tables }: Schema, path: string): number[] {
+  const indices: number[] = [];
+  for (const table of tables) if (table.map && table.path === path) indices.push(table.index);
+  if (indices.length) return indices;
+  const paths = tables.filter(({ map }) => map).map(({ path }) => JSON.stringify(path)).join(", ");
+  throw new TypeError(`${JSON.stringify(path)} names no outermost map. The type has: ${paths || "none"}`);
 }
 
 function sizeAfterReading({ size, growth }: WorldTable): number {

@@ -3,6 +3,7 @@ import type { Key } from "@tickpack/delta/shape";
 import { type Entries, MISFIT, misfit, NO_ENTRIES } from "../_model/entries.ts";
 import { mapKeyOf, sizeOfEntity, valueOfKey } from "../_model/keys.ts";
 import type { TableLayout } from "../_model/layout.ts";
+import { Places } from "../_model/places.ts";
 import type { Value } from "../_model/value.ts";
 import type { Capturer } from "./capturer.ts";
 import { Entity, Feed } from "./feed.ts";
@@ -16,6 +17,7 @@ const SLICES = 256;
  */
 export class WorldTable extends Feed {
   readonly byKey: Map<unknown, Entity> = new Map();
+  readonly places: Places = new Places();
   /** What the last capture added or changed, and what it removed. */
   changed: Entity[] = [];
   removed: Entity[] = [];
@@ -57,6 +59,10 @@ export class WorldTable extends Feed {
 
   entities(): Iterable<Entity> {
     return this.byKey.values();
+  }
+
+  has(key: unknown): boolean {
+    return this.byKey.has(key);
   }
 
   /** The game's own object for an entity, during a capture. */
@@ -235,7 +241,7 @@ export function explained(error: unknown, check: () => void): unknown {
   }
 }
 
-function under(keys: Key[], error: unknown): unknown {
+export function under(keys: Key[], error: unknown): unknown {
   if (!(error instanceof PackError)) return error;
   return new PackError(error.problem, [...keys, ...error.path], "cause" in error ? { cause: error.cause } : {});
 }

@@ -13,9 +13,11 @@ export type Ack =
   /** It lacks the baseline with this id. */
   | { kind: "lacking"; id: number }
   /** It refuses key packets, as it has had a later one. */
-  | { kind: "ahead"; generation: number; seq: number };
+  | { kind: "ahead"; generation: number; seq: number }
+  /** It has other types, and this many bytes of the description of the sender's. */
+  | { kind: "describe"; offset: number };
 
-const RECEIVED = 0, LACKING = 1, AHEAD = 2;
+const RECEIVED = 0, LACKING = 1, AHEAD = 2, DESCRIBE = 3;
 /** The second word has 17 bits of content, 2 of kind and 13 of check. */
 const KIND_SHIFT = 17, CHECK_SHIFT = 19;
 
@@ -26,6 +28,7 @@ export function packAck(ack: Ack, generation: number): Uint8Array {
     first = ack.slots | ack.seq << 24;
     second = (ack.seq & SEQ_MASK) >> 8 | (ack.id & ID_MASK) << 4 | RECEIVED << KIND_SHIFT;
   } else if (ack.kind === "lacking") [first, second] = [ack.id, LACKING << KIND_SHIFT];
+  else if (ack.kind === "describe") [first, second] = [ack.offset, DESCRIBE << KIND_SHIFT];
   else [first, second] = [ack.seq, ack.generation | AHEAD << KIND_SHIFT];
   const bytes = new Uint8Array(ACK_LENGTH);
   setInt32(bytes, 0, first);
@@ -47,6 +50,8 @@ export function unpackAck(bytes: Uint8Array | undefined, generation: number): Ac
       };
     case LACKING:
       return { kind: "lacking", id: first };
+    case DESCRIBE:
+      return { kind: "describe", offset: first >>> 0 };
     case AHEAD:
       return { kind: "ahead", generation: second & 127, seq: first >>> 0 };
   }

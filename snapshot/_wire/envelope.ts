@@ -5,7 +5,7 @@ import type { Origin } from "../_model/origin.ts";
 
 /** A first byte below this is a kind of packet. Any other starts the check of a delta. 1 is format 1. */
 export const FIRST_DELTA = 8;
-export const KEY = 2, HANDOVER = 3;
+export const KEY = 2, HANDOVER = 3, MESSAGES = 4, DESCRIPTION = 5;
 
 /** The bytes of the check that starts a delta. */
 export const ORDERED_CHECK = 2, LOSSY_CHECK = 3;
@@ -40,7 +40,7 @@ export function sealKey(
   isLossy: boolean,
   generation: number,
 ): number {
-  setInt32(packet, AFTER_KIND, origin.schema.fingerprint);
+  setInt32(packet, AFTER_KIND, origin.protocol.fingerprint);
   setInt32(packet, AFTER_KIND + 4, origin.hash);
   packet[KEY_BODY - 1] = generation + (isLossy ? 0 : GENERATIONS);
   return sealKind(packet, length, KEY, 0);

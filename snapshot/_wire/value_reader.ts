@@ -6,6 +6,7 @@ import { type Children, History } from "../_model/history.ts";
 import { mapKeyOf } from "../_model/keys.ts";
 import { CHUNK, type Field, type Layout } from "../_model/layout.ts";
 import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "../_model/value.ts";
+import { concat } from "./bytes.ts";
 import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
 import { pastOf, pastOfNew, readRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
@@ -147,9 +148,7 @@ export class ValueReader {
       cursor = end;
     }
     pieces.push(old.subarray(cursor));
-    const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
-    pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
-    return bytes;
+    return concat(pieces);
   }
 
   #editItems(field: Field, old: Collection, pasts: Histories | undefined, heldUntil: number): Collection {

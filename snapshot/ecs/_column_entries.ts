@@ -1,15 +1,14 @@
 import { PackError } from "@tickpack/delta";
 import { type AnyType, codeRowOf } from "@tickpack/delta/shape";
 import type { Entries } from "../_model/entries.ts";
+import { Places } from "../_model/places.ts";
 import type { ColumnSet } from "./_column_set.ts";
 
 /** The entities in a game's columns, as a capture reads them. Each one's id stands in for its object. */
 export class ColumnEntries implements Entries {
   ended: Iterable<number> | undefined;
   #ids: ArrayLike<number> = [];
-  /** Where each index in the columns last stood among the ids, which spares a capture with hints the search. */
-  #places: number[] = [];
-  #arePlacesFresh = false;
+  readonly #places = new Places();
 
   readonly access: NonNullable<Entries["access"]>;
 
@@ -30,20 +29,14 @@ export class ColumnEntries implements Entries {
     if (typeof ids?.length !== "number") throw new TypeError("Expected ids to return an array or a typed array");
     this.columns.refresh();
     this.#ids = ids;
-    this.#arePlacesFresh = false;
+    this.#places.turnTo(ids.length, (place) => ids[place]);
     // A capture that hints have misled reads them twice.
     this.ended = ended && [...ended];
     return this;
   }
 
   has(id: unknown): boolean {
-    if (typeof id !== "number") return false;
-    const ids = this.#ids, places = this.#places, index = this.indexOf(id);
-    if (ids[places[index]] === id) return true;
-    if (this.#arePlacesFresh) return false;
-    for (let i = 0; i < ids.length; i++) places[this.indexOf(ids[i])] = i;
-    this.#arePlacesFresh = true;
-    return ids[places[index]] === id;
+    return this.#places.of(id) >= 0;
   }
 
   get(id: unknown): unknown {

@@ -80,7 +80,16 @@ export class ColumnWriter implements Sink, Observer {
 
   #store(node: Node, { layout, codes }: Value): boolean {
     const index = this.#indexOf(node), { columns } = this;
-    return columns.has(index) && columns.scatter(index, layout.row.toNumbers(codes, this.#numbers), node.parts);
+    if (!columns.has(index)) return false;
+    if (layout.row.row === columns.row) {
+      return columns.scatter(index, layout.row.toNumbers(codes, this.#numbers), node.parts);
+    }
+    // The sender's type is another, so the entity takes the way through an object of the receiver's.
+    const parts: unknown[] = [];
+    if (columns.row.gather(layout.row.dequantize(codes, node.parts), this.#numbers, parts)) {
+      return columns.scatter(index, this.#numbers, parts);
+    }
+    throw new RangeError(`Cannot store entity ${String(node.key)}: it has a value that the receiver's type lacks`);
   }
 
   #indexOf({ object: id }: Node): unknown {

@@ -27,7 +27,8 @@ export function intoColumns<T, Path extends CollectionPathOf<T>>(
   columns: Columns<MemberAt<T, Path, 1>>,
   options: ColumnOptions<MemberAt<T, Path, 0>> = {},
 ): ColumnSink<MemberAt<T, Path, 0>> {
-  const { display, schema } = inboxOf(receiver), start = `Cannot receive ${JSON.stringify(path)} into columns`;
+  const { display, protocol: { schema } } = inboxOf(receiver),
+    start = `Cannot receive ${JSON.stringify(path)} into columns`;
   const table = schema.tables[0].layout.fields.find((field) => field.path === path)?.tables[0];
   if (!table?.map) {
     throw new TypeError(`${start}: only a map that the world always has exactly once has one entity for each id`);
@@ -45,6 +46,7 @@ export function intoColumns<T, Path extends CollectionPathOf<T>>(
     node.object = undefined;
     if (node.value) writer.write(node, node.value);
   }
+  members.settle();
   writer.notify();
   return {
     ids: writer.ids,

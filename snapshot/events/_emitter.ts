@@ -1,16 +1,16 @@
 import type { TableLayout } from "../_model/layout.ts";
 import type { Display } from "../_receive/display.ts";
 import { Members, type Node } from "../_receive/node.ts";
-import type { Observer } from "../_receive/observer.ts";
+import type { Message, Observer } from "../_receive/observer.ts";
 import type { Outbox } from "../_receive/outbox.ts";
 import type { FieldWatch } from "./_field_watch.ts";
 import { listEdits } from "./_list_edits.ts";
 
 export type Callback = (...args: unknown[]) => void;
 
-/** Hears of the members of the maps or lists with a path, or of a field. */
+/** Hears of the members of the maps or lists with a path, of the messages with that name, or of a field. */
 export type Listener =
-  | { event: "add" | "change" | "remove"; path: string; callback: Callback }
+  | { event: "add" | "change" | "remove" | "message"; path: string; callback: Callback }
   | { event: "field"; watch: FieldWatch; callback: Callback };
 
 /** Collects what a display does with a packet, and then queues the calls of those who listen. */
@@ -20,6 +20,7 @@ export class Emitter implements Observer {
   readonly #changed = new Set<Node>();
   #removed: Node[] = [];
   #edited: [Members, unknown[]][] = [];
+  #messages: Message[] = [];
   /** The paths of the tables that the packet has touched. */
   readonly #touched = new Set<string>();
 
@@ -46,6 +47,10 @@ export class Emitter implements Observer {
     if (this.#isHeard(list)) this.#edited.push([list, before]);
   }
 
+  message(message: Message): void {
+    this.#messages.push(message);
+  }
+
   applied(): void {
     const edits = this.#edited.map(([list, before]) => [list, before, ...listEdits(before, objectsOf(list))] as const);
     for (const node of this.#removed) this.#leave(node);
@@ -59,6 +64,11 @@ export class Emitter implements Observer {
       this.#checkFields(node, this.listeners);
     }
     for (const listener of this.listeners) if (this.#isTouched(listener)) this.#checkWorld(listener);
+    for (const { name, value, tick } of this.#messages.splice(0)) {
+      for (const listener of this.listeners) {
+        if (listener.event === "message" && listener.path === name) this.#call(listener, value, tick);
+      }
+    }
     this.#removed = [];
     this.#edited = [];
     for (const set of [this.#added, this.#changed, this.#touched]) if (set.size) set.clear();

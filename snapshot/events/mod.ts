@@ -20,11 +20,13 @@
  * @module
  */
 import { checkOptions } from "@tickpack/bitstream/options";
+import type { Infer } from "@tickpack/delta";
 import { checkCallback } from "../_model/callbacks.ts";
-import type { Schema } from "../_model/schema.ts";
+import type { Protocol } from "../_model/protocol.ts";
 import { Outbox } from "../_receive/outbox.ts";
 import { sourceOf } from "../_receive/source.ts";
 import type { Interpolator } from "../interpolation/interpolator.ts";
+import type { Messages } from "../options.ts";
 import type { CollectionPathOf, EntryOf, FieldAt, MemberAt, PathOf } from "../paths.ts";
 import type { SnapshotReceiver } from "../receiver.ts";
 import { type Callback, Emitter, type Listener } from "./_emitter.ts";
@@ -61,15 +63,15 @@ export type ChangeCallback<T, Path> = unknown extends T ? FieldCallback<T, Path>
  * Calls back once a packet is fully applied, for its net effect: first removals, then additions, then changes. Paths
  * are dotted and leave out the keys of maps and lists. Each method returns a function that unsubscribes.
  */
-export class SnapshotEvents<T> {
-  readonly #schema: Schema;
+export class SnapshotEvents<T, M extends Messages = Messages> {
+  readonly #protocol: Protocol;
   readonly #emitter: Emitter;
 
   /** Follows a receiver from now on, or the world that an interpolator draws. */
-  constructor(world: SnapshotReceiver<T> | Interpolator<T>, options: EventOptions = {}) {
+  constructor(world: SnapshotReceiver<T, M> | Interpolator<T, M>, options: EventOptions = {}) {
     const outbox = new Outbox(checkOptions(options, ["onError"], "new SnapshotEvents").onError);
     const source = sourceOf(world, "a SnapshotReceiver or an Interpolator"), display = source.claimDisplay();
-    this.#schema = source.schema;
+    this.#protocol = source.protocol;
     display.observers.push(this.#emitter = new Emitter(display, outbox));
   }
 
@@ -85,7 +87,7 @@ export class SnapshotEvents<T> {
 
   /** For a map, hears of each entry in which anything changed. For any other field, hears of each new value. */
   onChange<Path extends PathOf<T>>(path: Path, callback: ChangeCallback<T, Path>): () => void {
-    const schema = this.#schema;
+    const { schema } = this.#protocol;
     if (schema.fields.some((field) => holdsEntities(field) && field.kind === "map" && field.path === path)) {
       return this.#listen({ event: "change", path, callback: callback as Callback });
     }
@@ -96,6 +98,21 @@ export class SnapshotEvents<T> {
     return this.#listen({ event: "field", watch: new FieldWatch(path, readers), callback: callback as Callback });
   }
 
+  /** Hears of each message with this name, and of the tick of its capture, after the changes of its packet. */
+  onMessage<Name extends keyof M & string>(
+    name: Name,
+    callback: (value: Infer<M[Name]>, tick: number) => void,
+  ): () => void {
+    const names = this.#protocol.messages.map(({ name }) => name);
+    if (!names.includes(name)) {
+      const known = names.map((name) => JSON.stringify(name)).join(", ");
+      throw new TypeError(
+        `${JSON.stringify(name)} is not in the receiver's option messages. It has: ${known || "none"}`,
+      );
+    }
+    return this.#listen({ event: "message", path: name, callback: callback as Callback });
+  }
+
   #listen(listener: Listener): () => void {
     checkCallback(listener.callback, "the callback");
     this.#emitter.listen(listener);
@@ -103,7 +120,7 @@ export class SnapshotEvents<T> {
   }
 
   #collection(path: string): string {
-    const paths = new Set(this.#schema.fields.filter(holdsEntities).map(({ path }) => path));
+    const paths = new Set(this.#protocol.schema.fields.filter(holdsEntities).map(({ path }) => path));
     if (paths.has(path)) return path;
     const names = [...paths].map((path) => JSON.stringify(path)).join(", ");
     throw new TypeError(`${JSON.stringify(path)} names no map or list of the type. It has: ${names || "none"}`);

@@ -44,7 +44,7 @@ export class Stage {
     if (sample === shown) return;
     // Observers compare with the last sample, and not with a blend.
     if (timeline.isBlended && display.observers.length) this.#quietly(() => this.#show(timeline, shown!.value!));
-    if (shown?.value && (!sample?.value || sample.life !== shown.life)) {
+    if (members.field && (!sample?.value || shown?.value && sample.life !== shown.life)) {
       display.delete(members, key);
       timeline.node = undefined;
     }

@@ -2,8 +2,10 @@ import type { Value } from "../_model/value.ts";
 import type { Display } from "../_receive/display.ts";
 import { type Inbox, inboxOf } from "../_receive/inbox.ts";
 import { Node } from "../_receive/node.ts";
-import { hasCreate } from "../_receive/painter.ts";
+import type { Message } from "../_receive/observer.ts";
+import { hasCreate, isOutdated } from "../_receive/painter.ts";
 import { SOURCE, type Source } from "../_receive/source.ts";
+import type { Messages } from "../options.ts";
 import type { SnapshotReceiver } from "../receiver.ts";
 import { Recording } from "./_recording.ts";
 import { BlendRules } from "./_rules.ts";
@@ -14,21 +16,29 @@ import type { BlendOptions } from "./options.ts";
 export type InterpolatorOptions<T> = BlendOptions<T>;
 
 /** Shows a receiver's world as it was between its packets. */
-export class Interpolator<T> {
+export class Interpolator<T, M extends Messages = Messages> {
   readonly #inbox: Inbox;
   readonly #stage: Stage;
+  /** The messages whose ticks have yet to be drawn. */
+  #messages: Message[] = [];
 
   /** Remembers the receiver's packets from now on. */
-  constructor(receiver: SnapshotReceiver<T>, options: InterpolatorOptions<NoInfer<T>> = {}) {
-    const inbox = this.#inbox = inboxOf(receiver), { schema, display, outbox } = inbox;
-    const rules = new BlendRules(schema, options as BlendOptions<unknown>, "new Interpolator");
+  constructor(receiver: SnapshotReceiver<T, M>, options: InterpolatorOptions<NoInfer<T>> = {}) {
+    const inbox = this.#inbox = inboxOf(receiver), { protocol, display, outbox } = inbox;
+    const rules = new BlendRules(protocol.schema, options as BlendOptions<unknown>, "new Interpolator");
     const recording = new Recording(rules.history, entitiesOf(display), inbox.tick);
     const stage = this.#stage = new Stage(display.schema, recording, rules, outbox);
     display.observers.push({
       entity: ({ index }, key, value) => stage.recording.note(index, key, value),
+      message: (message) => stage.display.observers.length && this.#messages.push(message),
+      adopted() {
+        stage.display.adopt(display.schema);
+        stage.recording = new Recording(rules.history, display.tables.map(() => []), -1);
+      },
       applied: (tick, isComplete) => stage.recording.finish(tick, isComplete),
+      notify: () => this.#releaseOverdue(),
     });
-    const source: Source = { schema, claimDisplay: () => this.#claimDisplay() };
+    const source: Source = { protocol, claimDisplay: () => this.#claimDisplay() };
     Object.defineProperty(this, SOURCE, { value: source });
   }
 
@@ -38,12 +48,30 @@ export class Interpolator<T> {
    */
   sample(tick: number): T {
     const stage = this.#stage, { recording, display } = stage, drawnAt = stage.clamp(tick);
+    this.#release(({ tick }) => tick <= drawnAt);
     stage.draw(recording.lively, drawnAt);
     for (const timeline of recording.lively) recording.settle(timeline);
     // A picture that extrapolates does not wait, so it has nothing to catch up on.
     if (!stage.rules.extrapolate) recording.drawnAt = drawnAt;
     display.notify();
     return display.state as T;
+  }
+
+  /** Hands the leading messages that are due to the drawn world's observers. Returns whether there were any. */
+  #release(isDue: (message: Message) => boolean): boolean {
+    const messages = this.#messages, waiting = messages.findIndex((message) => !isDue(message));
+    const due = messages.splice(0, waiting < 0 ? messages.length : waiting);
+    for (const message of due) for (const observer of this.#stage.display.observers) observer.message?.(message);
+    return due.length > 0;
+  }
+
+  /** A message that no sample can reach any more, as in a hidden tab or after a restart, waits for none. */
+  #releaseOverdue(): void {
+    const { recording: { ticks, length }, display } = this.#stage, newest = ticks[ticks.length - 1];
+    const isOverdue = ({ tick }: Message) => tick > newest || tick < ticks[0] && ticks.length === length;
+    if (!this.#messages.length || !this.#release(isOverdue)) return;
+    for (const observer of display.observers) observer.applied?.(ticks[0], true);
+    display.notify();
   }
 
   /**
@@ -57,7 +85,7 @@ export class Interpolator<T> {
       const heirs = drawn.tables[members.table!.index];
       if (!members.field || members.sink || !hasCreate(members.table!.layout)) continue;
       for (const [key, node] of members.byKey) {
-        if (!node.value || heirs.byKey.has(key)) continue;
+        if (!node.value || isOutdated(node.value) || heirs.byKey.has(key)) continue;
         heirs.byKey.set(key, Object.assign(new Node(heirs, key), { object: node.object }));
         node.object = {};
         received.painter.fill(node, node.value);
@@ -70,5 +98,7 @@ export class Interpolator<T> {
 }
 
 function entitiesOf({ tables }: Display): [unknown, Value | undefined][][] {
-  return tables.map(({ byKey }) => Array.from(byKey, ([key, { value }]) => [key, value]));
+  return tables.map(({ byKey }) =>
+    Array.from(byKey, ([key, { value }]) => [key, value && !isOutdated(value) ? value : undefined])
+  );
 }

@@ -20,9 +20,12 @@
 import { type ByteSource, toBytes } from "@tickpack/bitstream";
 import { checkOptions } from "@tickpack/bitstream/options";
 import type { Type } from "@tickpack/delta";
+import { protocolOf } from "../_model/protocol.ts";
+import { MESSAGES } from "../_wire/envelope.ts";
+import { unwrap } from "../_wire/slice.ts";
 import { Inbox } from "../_receive/inbox.ts";
 import { Outbox } from "../_receive/outbox.ts";
-import type { SnapshotOptions } from "../options.ts";
+import { SNAPSHOT_OPTIONS, type SnapshotOptions } from "../options.ts";
 import { HEADERS, Meter } from "./_meter.ts";
 
 /** What one part of the packets costs. */
@@ -45,8 +48,8 @@ export class BandwidthReport<T> {
 
   /** Takes the same type and options as the receiver. */
   constructor(type: Type<T>, options: SnapshotOptions<NoInfer<T>> = {}) {
-    const { initial, onError } = checkOptions(options, ["initial", "onError"], "new BandwidthReport");
-    this.#inbox = new Inbox(type, initial, this.#meter, new Outbox(onError));
+    const { initial, messages, onError } = checkOptions(options, SNAPSHOT_OPTIONS, "new BandwidthReport");
+    this.#inbox = new Inbox(protocolOf(type, messages), initial, this.#meter, new Outbox(onError));
   }
 
   /** How many of the sender's ticks the sums cover, those whose packets were lost or never made included. */
@@ -65,6 +68,9 @@ export class BandwidthReport<T> {
     if (inbox.receive(bytes)) return this.#count("(refused)", rest);
     inbox.display.notify();
     this.#ticks += before < 0 || inbox.tick < before ? 1 : inbox.tick - before;
+    const messageBits = bytes[0] === MESSAGES ? rest - unwrap(bytes).inner.length * 8 : 0;
+    this.#count("(messages)", messageBits);
+    rest -= messageBits;
     for (const [path, bits] of this.#meter.costs(inbox.display.schema)) {
       if (path === HEADERS) continue;
       this.#count(path, bits);

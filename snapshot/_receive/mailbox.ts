@@ -1,0 +1,85 @@
+import { Decoder, refuse } from "../_entropy/decoder.ts";
+import type { MessageKind } from "../_model/protocol.ts";
+import type { Schema } from "../_model/schema.ts";
+import { ByteReader } from "../_wire/bytes.ts";
+import { FIRST_KIND, LOST_RECORD, MAX_MESSAGE_BYTES, type Slice, TICK_RECORD } from "../_wire/slice.ts";
+import { ValueReader } from "../_wire/value_reader.ts";
+import { ByteStream } from "./byte_stream.ts";
+import type { Display } from "./display.ts";
+import { Painter } from "./painter.ts";
+
+/** Reads the stream of messages, and tells a display's observers of each once. */
+export class Mailbox {
+  #stream = new ByteStream();
+  #values: ValueReader | undefined;
+  /** The tick of the messages being read, and how many of them have been. */
+  #tick = -1;
+  #count = 0;
+  /** The same for the last message that was told of. A link that starts over may repeat it. */
+  #lastTick = -1;
+  #lastCount = 0;
+
+  constructor(readonly display: Display) {}
+
+  /** Starts on the stream of a new link, which may be that of another connection. */
+  restart(isNewConnection: boolean): void {
+    this.#stream = new ByteStream();
+    if (isNewConnection) this.#lastTick = -1;
+  }
+
+  add(slice: Slice, kinds: MessageKind[]): void {
+    const stream = this.#stream;
+    stream.add(slice);
+    const reader = new ByteReader(stream.unread);
+    let end = 0;
+    try {
+      for (; end < reader.bytes.length; end = reader.at) {
+        const head = reader.varint(), number = reader.varint(), isMessage = head >= FIRST_KIND;
+        if (isMessage && (number > MAX_MESSAGE_BYTES || head - FIRST_KIND >= kinds.length)) refuse();
+        const bytes = reader.take(isMessage ? number : 0);
+        if (reader.isOver) break;
+        if (head === TICK_RECORD) [this.#tick, this.#count] = [number, 0];
+        else if (head === LOST_RECORD) this.#checkLost(number);
+        else this.#open(kinds[head - FIRST_KIND], bytes);
+      }
+    } catch {
+      end = reader.bytes.length;
+      this.display.outbox.addError(new Error("Some messages are malformed, and are lost"));
+    }
+    stream.consume(end);
+  }
+
+  #checkLost(tick: number): void {
+    if (tick <= this.#lastTick) return;
+    this.#lastTick = tick;
+    this.#lastCount = Infinity;
+    this.display.outbox.addError(
+      new Error(`Messages up to tick ${tick} are lost, as the resync came too long after them`),
+    );
+  }
+
+  #open({ name, schema }: MessageKind, bytes: Uint8Array): void {
+    const tick = this.#tick, count = ++this.#count, { observers, outbox } = this.display;
+    if (tick < this.#lastTick || tick === this.#lastTick && count <= this.#lastCount) return;
+    this.#lastTick = tick;
+    this.#lastCount = count;
+    if (!schema || !observers.length) return;
+    try {
+      const value = this.#decode(schema, bytes);
+      for (const observer of observers) observer.message?.({ name, value, tick });
+    } catch (cause) {
+      outbox.addError(typeof cause === "string" ? new Error(`The message "${name}" is refused: ${cause}`) : cause);
+    }
+  }
+
+  #decode(schema: Schema, bytes: Uint8Array): unknown {
+    const values = this.#values ??= new ValueReader(new Decoder()), { decoder } = values;
+    decoder.start(schema.statistics, bytes, 0);
+    decoder.learnInside();
+    values.start(0);
+    const value = values.create(schema.layouts[0], undefined);
+    decoder.finish();
+    if (value.size > schema.maxSize) refuse("limit");
+    return new Painter([], 0).objectOf(value);
+  }
+}

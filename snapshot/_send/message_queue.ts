@@ -1,0 +1,142 @@
+import { concat, varint } from "../_wire/bytes.ts";
+import { MESSAGES } from "../_wire/envelope.ts";
+import { LOST_RECORD, MAX_MESSAGE_BYTES, overheadOf, wrap } from "../_wire/slice.ts";
+
+/** The messages of one capture for one connection, as records. */
+export interface Batch {
+  tick: number;
+  bytes: Uint8Array;
+  /** The last snapshot packet that went out with the whole batch, and the packet that they made. */
+  shared?: { inner: Uint8Array; packet: Uint8Array };
+}
+
+/** The snapshot in a packet with messages keeps at least this many bytes, and at least half. */
+const MIN_SNAPSHOT_BYTES = 34;
+/** An ordered link has no acks, so it holds on to the messages of its last packets in case of a resync. */
+const RETAINED_PACKETS = 256, RETAINED_BYTES = 1 << 16;
+
+/**
+ * The messages on their way to one client, as a stream of bytes that starts anew with the link. On a lossy link the
+ * receiver takes a slice only if it has all before it, and the sender works out from the acks what it has taken.
+ */
+export class MessageQueue {
+  /** Set once the queue has outgrown its limit. The connection can then only be closed. */
+  hasOverflowed = false;
+  /** The batches that have not wholly arrived, and the offset of the first. */
+  #batches: Batch[] = [];
+  #start = 0;
+  /** The offsets up to which the stream has arrived, has been sent, and reaches. */
+  #arrived = 0;
+  #sent = 0;
+  #end = 0;
+  /** The bytes of messages that wait for the next capture. */
+  #promised = 0;
+  #inFlight: { seq: number; from: number; to: number }[] = [];
+  #retained: { batch: Batch; packet: number }[] = [];
+  #retainedBytes = 0;
+  /** The tick of the last batch that can no longer be sent again. */
+  #forgottenTick = -1;
+  #packets = 0;
+
+  constructor(readonly isLossy: boolean) {}
+
+  /** Notes a message for the next capture, or throws if there is no room for it beside the broadcasts. */
+  promise(length: number, broadcastBytes: number): void {
+    if (this.#end - this.#arrived + this.#promised + broadcastBytes + length > MAX_MESSAGE_BYTES) {
+      throw new RangeError(`Cannot send the message: over ${MAX_MESSAGE_BYTES} bytes of messages wait for this client`);
+    }
+    this.#promised += length;
+  }
+
+  push(batch: Batch | undefined): void {
+    this.#promised = 0;
+    if (!batch || this.hasOverflowed) return;
+    this.#batches.push(batch);
+    this.#end += batch.bytes.length;
+    // A capture adds its tick, which no promise has counted.
+    this.hasOverflowed = this.#end - this.#arrived > MAX_MESSAGE_BYTES + 16;
+    if (this.hasOverflowed) this.#batches = [];
+  }
+
+  /** Starts the stream anew with all that may not have arrived. The receiver skips what it has had. */
+  restart(): void {
+    const tick = this.#forgottenTick, batches = [...this.#retained.map(({ batch }) => batch), ...this.#batches];
+    this.#batches = batches.filter((batch) => batch.tick > tick);
+    if (tick >= 0) this.#batches.unshift({ tick, bytes: concat([[LOST_RECORD], varint(tick)]) });
+    this.#end = this.#batches.reduce((length, { bytes }) => length + bytes.length, 0);
+    this.#start =
+      this.#arrived =
+      this.#sent =
+      this.#retainedBytes =
+        0;
+    this.#inFlight = [];
+    this.#retained = [];
+  }
+
+  /** How many of a packet's bytes the messages claim before the snapshot is written. */
+  claim(limit: number): number {
+    const waiting = this.#end - this.#arrived;
+    return waiting && Math.min(waiting + overheadOf(this.#end, waiting), limit >> 1, limit - MIN_SNAPSHOT_BYTES);
+  }
+
+  /** The snapshot packet with as many messages as fit, or undefined if none wait. Only a `final` one can be shared. */
+  wrap(inner: Uint8Array, limit: number, seq: number | undefined, isFinal: boolean): Uint8Array | undefined {
+    const waiting = this.#end - this.#arrived, [batch] = this.#batches;
+    this.#packets++;
+    if (!waiting) return undefined;
+    const room = limit - inner.length - overheadOf(this.isLossy ? this.#end : undefined, Math.min(waiting, limit));
+    // While there is room, a lossy link repeats all that is unacknowledged, so that a loss delays nothing.
+    const repeats = waiting <= room || this.#sent === this.#end || this.isLossy && seq === undefined;
+    const from = repeats ? this.#arrived : this.#sent, to = Math.min(from + room, this.#end);
+    const isShareable = isFinal && from === this.#start && to - from === batch.bytes.length;
+    const packet = isShareable && batch.shared?.inner === inner
+      ? batch.shared.packet
+      : wrap(MESSAGES, { offset: this.isLossy ? from : undefined, bytes: this.#slice(from, to), inner });
+    if (isShareable) batch.shared = { inner, packet };
+    if (!this.isLossy) this.#arrive(this.#sent = to);
+    else if (seq !== undefined) {
+      this.#inFlight.push({ seq, from, to });
+      this.#sent = Math.max(this.#sent, to);
+    }
+    return packet;
+  }
+
+  /** Learns what became of a kept packet. After a loss, the stream goes back to what has arrived. */
+  resolve(seq: number, hasArrived: boolean): void {
+    if (this.#inFlight[0]?.seq !== seq) return;
+    const { from, to } = this.#inFlight.shift()!;
+    if (hasArrived && from <= this.#arrived) this.#arrive(to);
+    else if (to > this.#arrived && !this.#inFlight.some(({ from }) => from <= this.#arrived)) {
+      this.#sent = this.#arrived;
+    }
+  }
+
+  #arrive(offset: number): void {
+    const batches = this.#batches, retained = this.#retained;
+    this.#arrived = Math.max(this.#arrived, offset);
+    this.#sent = Math.max(this.#sent, offset);
+    while (batches.length && this.#start + batches[0].bytes.length <= this.#arrived) {
+      const batch = batches.shift()!;
+      this.#start += batch.bytes.length;
+      if (this.isLossy) continue;
+      retained.push({ batch, packet: this.#packets });
+      this.#retainedBytes += batch.bytes.length;
+    }
+    while (
+      retained.length > 1 &&
+      (this.#retainedBytes > RETAINED_BYTES || retained[0].packet < this.#packets - RETAINED_PACKETS)
+    ) {
+      const { batch } = retained.shift()!;
+      this.#retainedBytes -= batch.bytes.length;
+      this.#forgottenTick = batch.tick;
+    }
+  }
+
+  #slice(from: number, to: number): Uint8Array {
+    const pieces: Uint8Array[] = [];
+    for (let i = 0, start = this.#start; start < to; start += this.#batches[i++].bytes.length) {
+      pieces.push(this.#batches[i].bytes.subarray(Math.max(from - start, 0), to - start));
+    }
+    return pieces.length === 1 ? pieces[0] : concat(pieces);
+  }
+}

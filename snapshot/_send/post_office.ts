@@ -1,0 +1,118 @@
+import { checkOptions } from "@tickpack/bitstream/options";
+import { PackError } from "@tickpack/delta";
+import { Encoder, OVERFLOW } from "../_entropy/encoder.ts";
+import { MISFIT, misfit } from "../_model/entries.ts";
+import type { MessageKind } from "../_model/protocol.ts";
+import { Quantizer } from "../_model/quantizer.ts";
+import type { Schema } from "../_model/schema.ts";
+import { concat, varint } from "../_wire/bytes.ts";
+import { FIRST_KIND, MAX_MESSAGE_BYTES, TICK_RECORD } from "../_wire/slice.ts";
+import { ValueWriter } from "../_wire/value_writer.ts";
+import type { Batch, MessageQueue } from "./message_queue.ts";
+import { Projector } from "./projector.ts";
+import type { ViewFeeds } from "./view_feeds.ts";
+import { checkPath, type World } from "./world.ts";
+import { explained, under } from "./world_table.ts";
+
+/** A message that waits for the next capture. */
+interface Letter {
+  record: Uint8Array;
+  /** The one connection that it is for, if it is no broadcast. */
+  queue?: MessageQueue;
+  /** The entities of which a connection must see one, and the connections that did when it was posted. */
+  subjects?: { tables: number[]; key: unknown }[];
+  witnesses?: Set<MessageQueue>;
+}
+
+/** Encodes each message once, and at the next capture hands it to the connections that it is for. */
+export class PostOffice {
+  /** The queue of each open connection, with its view. */
+  readonly queues: Map<MessageQueue, ViewFeeds> = new Map();
+  #letters: Letter[] = [];
+  #broadcastBytes = 0;
+  readonly #values = new ValueWriter(new Encoder());
+  readonly #projectors = new Map<Schema, Projector>();
+
+  constructor(readonly world: World, readonly kinds: MessageKind[]) {}
+
+  send(name: string, value: unknown, queue: MessageQueue): void {
+    const record = this.#recordOf(name, value);
+    queue.promise(record.length, this.#broadcastBytes);
+    this.#letters.push({ record, queue });
+  }
+
+  broadcast(name: string, value: unknown, options: { seeing?: Record<string, unknown> }): void {
+    const { seeing } = checkOptions(options, ["seeing"], "broadcast"), { schema } = this.world.origin;
+    const subjects = seeing && Object.entries(seeing).map(([path, key]) => ({ tables: checkPath(schema, path), key }));
+    const record = this.#recordOf(name, value);
+    if (this.#broadcastBytes + record.length > MAX_MESSAGE_BYTES) {
+      throw new RangeError(
+        `Cannot broadcast "${name}": over ${MAX_MESSAGE_BYTES} bytes of messages wait for a capture`,
+      );
+    }
+    this.#broadcastBytes += record.length;
+    const witnesses = subjects &&
+      new Set([...this.queues].filter(([, view]) => sees(view, subjects)).map(([queue]) => queue));
+    this.#letters.push({ record, subjects, witnesses });
+  }
+
+  /** Call it once a capture's views are decided. Connections that get the same messages share one batch. */
+  deliver(): void {
+    if (!this.#letters.length) return;
+    const letters = this.#letters, common = letters.filter(({ queue }) => !queue);
+    const addressed = new Set(letters.map(({ queue }) => queue)),
+      batches = new Map<ViewFeeds | undefined, Batch | undefined>();
+    const isFiltered = common.some(({ subjects }) => subjects);
+    this.#letters = [];
+    this.#broadcastBytes = 0;
+    for (const [queue, view] of this.queues) {
+      const batchOf = (letters: Letter[]) =>
+        this.#batchOf(letters.filter((letter) => this.#isFor(letter, queue, view)));
+      const group = isFiltered ? view : undefined;
+      if (!addressed.has(queue) && !batches.has(group)) batches.set(group, batchOf(common));
+      queue.push(addressed.has(queue) ? batchOf(letters) : batches.get(group));
+    }
+  }
+
+  /** A message about an entity that the capture has removed goes to those who saw it last. */
+  #isFor({ queue: addressee, subjects, witnesses }: Letter, queue: MessageQueue, view: ViewFeeds): boolean {
+    if (!subjects) return !addressee || addressee === queue;
+    const exists = subjects.some(({ tables, key }) => tables.some((index) => this.world.tables[index].has(key)));
+    return exists ? sees(view, subjects) : witnesses!.has(queue);
+  }
+
+  #batchOf(letters: Letter[]): Batch | undefined {
+    const { tick } = this.world, records = letters.map(({ record }) => record);
+    return records.length ? { tick, bytes: concat([[TICK_RECORD], varint(tick), ...records]) } : undefined;
+  }
+
+  /** No view decides about a message, so its secrets are always hidden. */
+  #recordOf(name: string, object: unknown): Uint8Array {
+    const index = this.kinds.findIndex((kind) => kind.name === name), schema = this.kinds[index]?.schema;
+    if (!schema) {
+      const names = this.kinds.map(({ name }) => JSON.stringify(name)).join(", ");
+      throw new TypeError(`${JSON.stringify(name)} is not in the sender's option messages. It has: ${names || "none"}`);
+    }
+    const quantizer = new Quantizer(), { encoder } = this.#values;
+    if (!this.#projectors.has(schema)) this.#projectors.set(schema, new Projector(schema, new Map(), () => 0));
+    try {
+      quantizer.reset(schema.maxItems);
+      const value = quantizer.quantize(schema.layouts[0], object, undefined);
+      if (value.size > schema.maxSize) misfit();
+      encoder.start(schema.statistics, 0, MAX_MESSAGE_BYTES / 2);
+      encoder.learnInside();
+      this.#values.start(0);
+      this.#values.create(this.#projectors.get(schema)!.project(value, undefined, undefined, undefined), undefined);
+      const length = encoder.finish();
+      return concat([varint(FIRST_KIND + index), varint(length), encoder.bytes.subarray(0, length)]);
+    } catch (error) {
+      if (error === OVERFLOW) throw new RangeError(`Cannot send "${name}": it is over ${MAX_MESSAGE_BYTES / 2} bytes`);
+      const explanation = explained(error, () => schema.type.snap(object));
+      throw under([name], explanation === MISFIT ? new PackError("it is above a limit of its type.") : explanation);
+    }
+  }
+}
+
+function sees(view: ViewFeeds, subjects: NonNullable<Letter["subjects"]>): boolean {
+  return subjects.some(({ tables, key }) => tables.some((index) => view.sees(index, key)));
+}
