@@ -7,7 +7,8 @@ import { ARRAY, CONSTANT, CONSTANTS, DOUBLE, KNOWN_TEXT, OBJECT, TAG_BITS, TEXT,
 
 /**
  * The JSON data in the binary form of a description. Throws `DecodeError` for bad bytes and for data past the limits.
- * Only `fromDescription` checks that the data describes a type, so give it to that before you look into it.
+ * Only `fromDescription` and `adaptType` check that the data describes a type, so give it to one of them before
+ * you look into it.
  */
 export function decodeDescription(bytes: ByteSource): Description {
   const reader = new BitReader(bytes);

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DecodeError } from "@tickpack/bitstream";
 import { fixed } from "@tickpack/quantize";
-import { damage } from "../_testing/fuzz.ts";
-import { below, pick, randomType, seeded } from "../_testing/random.ts";
+import { damage, mutate } from "../_testing/fuzz.ts";
+import { pick, randomType, seeded } from "../_testing/random.ts";
 import { hex, send } from "../_testing/trip.ts";
 import * as t from "../mod.ts";
 import { decodeDescription, encodeDescription, fingerprintOf } from "../shape.ts";
@@ -226,26 +226,16 @@ test("decodeDescription() refuses bad bytes and data past the limits", () => {
 });
 
 test("a damaged description is refused, or gives a type that works", () => {
-  const junk = [null, true, -1, 0, 0.5, 3, 2 ** 28, 1e300, "", "__proto__", [], {}, ...DESCRIBED.map(([, d]) => d)];
-
-  function mutate(value, random) {
-    if (typeof value !== "object" || !value || random() < 0.2) return pick(random, junk);
-    const names = ["maxSize", "step", "layout", ...repeat(6, () => Object.keys(value)).flat()];
-    if (Array.isArray(value)) {
-      const index = below(random, value.length);
-      return value.toSpliced(index, below(random, 2), mutate(value[index], random));
-    }
-    const name = pick(random, names);
-    return { ...value, [name]: mutate(value[name], random) };
-  }
-
+  const others = DESCRIBED.map(([, description]) => description);
   let accepted = 0;
   for (let seed = 0; seed < 3000; seed++) {
     const random = seeded(seed);
     const valid = seed % 3 ? pick(random, DESCRIBED)[1] : t.describe(randomType(random, 2).type);
     let description, type;
     try {
-      description = seed % 2 ? mutate(valid, random) : decodeDescription(damage(encodeDescription(valid), random));
+      description = seed % 2
+        ? mutate(valid, random, others)
+        : decodeDescription(damage(encodeDescription(valid), random));
       type = t.fromDescription(description);
     } catch (error) {
       assert.ok(error instanceof DecodeError || /^Cannot read the description/.test(error.message), error);

@@ -34,6 +34,7 @@ export interface Branch {
   isArray: boolean;
   create?: () => object;
   accepts?: (value: object) => boolean;
+  complete?: (value: object) => void;
 }
 
 export function numberPart(at: number, plainZero?: boolean): Part {
@@ -79,7 +80,7 @@ export function canHold({ keys, isArray, create }: Omit<Branch, "parts">, value:
 
 /** Does in a loop what `compileAccess` writes out, for where eval is forbidden. */
 export function branchPart(branch: Branch): Part {
-  const { keys, parts, isArray, create, accepts } = branch;
+  const { keys, parts, isArray, create, accepts, complete } = branch;
   const special = keys.some(isInherited);
   // Numbers are handled in the loop, since a call would cost more than the rest together.
   const numberAt = parts.map(({ at, branch, indices, other }) => branch || indices || other || special ? -1 : at!);
@@ -104,6 +105,7 @@ export function branchPart(branch: Branch): Part {
           setField(target, keys[i], value, part.optional && !isArray);
         }
       }
+      complete?.(target);
       return target;
     },
   };

@@ -70,7 +70,7 @@ export class Generator {
 
   /** Declares the functions that make (m), fill (f) and scatter (s) a branch, and returns their number. */
   #declare(branch: Branch): string {
-    const { keys, parts, isArray, create } = branch;
+    const { keys, parts, isArray, create, complete } = branch;
     let elements = "", required = "", optional = "", fill = "";
     parts.forEach((part, i) => {
       const key = JSON.stringify(keys[i]), current = field("v", keys[i]);
@@ -89,6 +89,7 @@ export class Generator {
       // A field that already holds its collection may be read-only.
       else fill += part.other ? `x=${made};if(typeof x!="object"||x!==${current})${store("x")}` : store(made);
     });
+    if (complete) fill += `${this.constant(complete)}(v);`;
     const id = this.#branchCount++, start = `let x,y;${this.numbers.prepare(branch)}`;
     let make = isArray ? `{${start}return[${elements}]}` : create && `f${id}(n,o,${this.constant(create)}())`;
     if (!make) {

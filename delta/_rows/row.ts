@@ -61,8 +61,13 @@ export function flatten(root: AnyType, opens: (field: AnyType) => boolean): Omit
   return { part, slots, numberCount, otherCount };
 }
 
+/** A dropped field has its slots, but no part that reaches it. */
 function branch(shape: StructShape | NumericShape, parts: Part[]): Part {
-  return branchPart({ ...layoutOf(shape), parts });
+  const layout = layoutOf(shape), { dropped, complete } = shape as StructShape;
+  const isKept = (_: unknown, i: number) => !dropped?.has(layout.keys[i]);
+  const kept = { ...layout, keys: layout.keys.filter(isKept), parts: parts.filter(isKept) };
+  // A value that is completed has more than these keys, so it is made empty and then filled like any object.
+  return branchPart(complete ? { ...kept, complete, create: shape.create ?? (() => ({})), isArray: false } : kept);
 }
 
 export function layoutOf(shape: StructShape | NumericShape): Omit<Branch, "parts"> {

@@ -22,3 +22,15 @@ export function damage(valid: Uint8Array, random: Random): Uint8Array {
       return bytes;
   }
 }
+
+/** JSON data with one part changed, added or replaced, by junk or by one of `others`. */
+export function mutate(value: unknown, random: Random, others: unknown[]): unknown {
+  const junk = [null, true, -1, 0, 0.5, 3, 2 ** 28, 1e300, "", "__proto__", [], {}, ...others];
+  if (typeof value !== "object" || !value || random() < 0.2) return pick(random, junk);
+  if (Array.isArray(value)) {
+    const index = below(random, value.length);
+    return value.toSpliced(index, below(random, 2), mutate(value[index], random, others));
+  }
+  const name = pick(random, ["maxSize", "step", "layout", ...Array(6).fill(Object.keys(value)).flat()]);
+  return { ...value, [name]: mutate((value as Record<string, unknown>)[name], random, others) };
+}
