@@ -26,7 +26,8 @@ export type { AnyType, Infer, Type } from "./_core/shape.ts";
 export { angle } from "./types/angle.ts";
 export { any, type DynamicOptions } from "./types/any.ts";
 export { array } from "./types/array.ts";
-export { auto, PACKER } from "./types/auto.ts";
+export { PACKER } from "./_derive/kinds.ts";
+export { auto, autoFrom } from "./types/auto.ts";
 export type { BigintOptions } from "./_shapes/bigint.ts";
 export { bigint } from "./types/bigint.ts";
 export { bytes } from "./types/bytes.ts";
@@ -35,6 +36,7 @@ export { custom, type CustomPacker, DECLINE, type Fallback } from "./types/custo
 export { decodeDelta, encodeDelta } from "./delta.ts";
 export { bool, enumeration as enum } from "./types/enum.ts";
 export { type Entities, entities, type EntitiesOptions, type ENTITY_KEY, type EntityKeyOf } from "./types/entities.ts";
+export { either } from "./types/either.ts";
 export { flags } from "./types/flags.ts";
 export { float } from "./types/float.ts";
 export type { IntOptions } from "./_shapes/int.ts";
@@ -51,11 +53,13 @@ export {
   type ObjectOptions,
   type OptionalKeys,
 } from "./types/object.ts";
+export { number, numberKey, type NumberOptions } from "./types/number.ts";
 export { nullable, optional, type OptionalType, secret } from "./types/optional.ts";
 export { PackError } from "./_core/pack_error.ts";
 export { record } from "./types/record.ts";
 export { set } from "./types/set.ts";
 export { train, withMaxSize, withModel } from "./types/settings.ts";
+export { strictObject } from "./types/strict_object.ts";
 export { string } from "./types/string.ts";
 export { tuple } from "./types/tuple.ts";
 export { type NumberArray, typedArray, type TypedArrayOptions } from "./types/typed_array.ts";

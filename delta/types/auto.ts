@@ -1,33 +1,8 @@
-import { checkOptions } from "@tickpack/bitstream/options";
-import { BUILTINS, builtinShape } from "../_shapes/builtins.ts";
-import { eitherShape } from "../_shapes/choices.ts";
-import { plainDataType } from "./plain_data.ts";
 import { refuseDefinition } from "../_core/errors.ts";
-import { getKey, isObject } from "../_core/keys.ts";
-import { isBuiltin, isList, isMap, isPlainObject, isSet, isTypedArray } from "../_core/collections.ts";
-import { DEFAULT_MAX_DEPTH } from "../_core/limits.ts";
-import type { AnyType, Type } from "../_core/shape.ts";
-import { any, type DynamicOptions } from "./any.ts";
-import { array } from "./array.ts";
-import { bigint } from "./bigint.ts";
-import { custom } from "./custom.ts";
-import { eitherType } from "./either.ts";
-import { bool } from "./enum.ts";
-import { float } from "./float.ts";
-import { number, numberKey } from "./number.ts";
-import { map } from "./map.ts";
-import { nullable, optional } from "./optional.ts";
-import { set } from "./set.ts";
-import { strictType } from "./strict_object.ts";
-import { string } from "./string.ts";
-import { tuple } from "./tuple.ts";
-import { typedArray } from "./typed_array.ts";
-
-/** The static member under which a class holds its own type, or a packer as `custom` takes it, for {@link auto}. */
-export const PACKER: unique symbol = /* @__PURE__ */ Symbol.for("tickpack.packer");
-
-/** An array of numbers up to this length is likely a vector. */
-const VECTOR_LENGTH = 4;
+import { itemsOf } from "../_core/iterables.ts";
+import type { Type } from "../_core/shape.ts";
+import { deriveType } from "../_derive/derive.ts";
+import type { DynamicOptions } from "./any.ts";
 
 /**
  * A type derived from a sample value. Both sides must derive it from the same sample. What the sample cannot tell gets
@@ -42,141 +17,23 @@ const VECTOR_LENGTH = 4;
  * ```
  */
 export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
-  const { step, maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options, ["step", "maxDepth"], "auto");
-  const dynamic = any(options);
-  const exact = step === undefined ? dynamic : any({ maxDepth });
-  const loose = number({ step });
-  const rounded = step === undefined ? loose : float({ step });
-  /** The keys that lead to the samples at hand. */
-  const path: string[] = [];
-
-  function refuseSample(value: unknown, expected: string): never {
-    refuseDefinition(value, path.length ? `${expected}, at ${path.join(".")}` : expected);
-  }
-
-  function isPlainData(sample: unknown): boolean {
-    try {
-      exact.snap(sample);
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  /** The one type for all the samples that stand in the same place, such as the elements of a list. */
-  function derive(all: unknown[], depth: number): AnyType {
-    if (depth > maxDepth) refuseDefinition(depth, `a sample of at most ${maxDepth} levels that is not cyclic`);
-    const samples = [...new Set(all)].filter((sample) => sample !== undefined && sample !== null);
-    if (!samples.length) return dynamic;
-    const groups = new Map<unknown, unknown[]>();
-    for (const sample of samples) {
-      const kind = kindOf(sample);
-      if (!groups.has(kind)) groups.set(kind, []);
-      groups.get(kind)!.push(sample);
-    }
-    let type = groups.size > 1 ? deriveMixed(groups, depth) : deriveAlike(samples, depth + 1);
-    if (all.includes(null)) type = nullable(type);
-    return all.includes(undefined) ? optional(type) : type;
-  }
-
-  /** Each class keeps its own type, as do the lists and objects that hold one. The rest is dynamic. */
-  function deriveMixed(groups: Map<unknown, unknown[]>, depth: number): AnyType {
-    const instances = [...groups].filter(([kind, samples]) =>
-      typeof kind !== "string" || ownType(samples[0]) || !samples.every(isPlainData)
-    );
-    if (!instances.length) return dynamic;
-    const kinds = instances.map(([kind]) => kind);
-    const types = instances.map(([, samples]) => deriveAlike(samples, depth + 1));
-    return eitherType(eitherShape([dynamic, ...types]), (value) => kinds.indexOf(kindOf(value)) + 1);
-  }
-
-  function deriveAlike(samples: unknown[], depth: number): AnyType {
-    const [first] = samples;
-    if (typeof first === "number") return samples.every(Number.isInteger) ? loose : rounded;
-    if (typeof first === "string") return string();
-    if (typeof first === "boolean") return bool();
-    if (typeof first === "bigint") return bigint();
-    if (!isObject(first)) refuseSample(first, "a sample of data, without functions or symbols");
-    const own = ownType(first);
-    if (own) return own;
-    const collection = deriveCollection(samples, depth);
-    if (collection && samples.some(hasExtraKeys)) {
-      refuseSample(first, "a collection without properties of its own, or a class with a static [PACKER]");
-    }
-    return collection ?? deriveObject(samples as object[], depth);
-  }
-
-  function deriveCollection(samples: unknown[], depth: number): AnyType | undefined {
-    const [first] = samples;
-    const inside = (part: (sample: never) => Iterable<unknown>) =>
-      derive(samples.flatMap((sample) => [...part(sample as never)]), depth);
-    if (isList(first)) {
-      const element = inside((list: unknown[]) => list);
-      const { length } = first;
-      const list = array(element);
-      const isVector = (value: unknown) => isList(value) && value.length === length;
-      if (element.shape.kind !== "numeric" || length > VECTOR_LENGTH || !samples.every(isVector)) return list;
-      return eitherType(eitherShape([tuple(Array(length).fill(element)), list]), (value) => isVector(value) ? 0 : 1);
-    }
-    if (isSet(first) || isMap(first)) {
-      let key = inside((collection: typeof first) => isMap(collection) ? collection.keys() : collection.values());
-      if ((key === loose || key === rounded) && !samples.some((each) => (each as typeof first).has(NaN))) {
-        key = numberKey();
-      }
-      return isMap(first) ? map(key, inside((map: typeof first) => map.values())) : set(key);
-    }
-    if (step !== undefined && isTypedArray(first, Float32Array)) return typedArray(Float32Array, { element: rounded });
-    if (step !== undefined && isTypedArray(first, Float64Array)) return typedArray(Float64Array, { element: rounded });
-    const of = BUILTINS.find((of) => isBuiltin(first, of));
-    return of && plainDataType(builtinShape(plainDataType, of));
-  }
-
-  function deriveObject(samples: object[], depth: number): AnyType {
-    const [first] = samples;
-    const keys = [...new Set(samples.flatMap(Object.keys))].sort();
-    if (!keys.length && isPlainObject(first)) return dynamic;
-    if (!keys.length) {
-      refuseSample(first, "an instance with properties of its own, or a class with a static [PACKER]");
-    }
-    const types = keys.map((key) => {
-      path.push(key);
-      const type = derive(samples.map((sample) => getKey(sample, key)), depth);
-      path.pop();
-      return type === dynamic && !samples.every((sample) => Object.hasOwn(sample, key)) ? optional(type) : type;
-    });
-    return strictType({ keys, types }, Object.getPrototypeOf(first));
-  }
-
-  return derive([sample], 0);
+  return deriveType([sample], options, "auto");
 }
 
-/** Samples of one kind get one type: a primitive's name, a built-in container's, or the prototype of an instance. */
-function kindOf(value: unknown): unknown {
-  if (!isObject(value)) return typeof value;
-  if (isPlainObject(value)) return "object";
-  const prototype = Object.getPrototypeOf(value);
-  if (prototype.constructor?.[PACKER]) return prototype;
-  if (isList(value)) return "array";
-  // A collection from another realm or a store arrives as a native one, and both must be of one kind.
-  const native = nativeClassOf(value);
-  return native && !(prototype instanceof native) ? native.prototype : prototype;
-}
-
-function nativeClassOf(value: object): (new (...parameters: never[]) => unknown) | undefined {
-  if (isMap(value)) return Map;
-  if (isSet(value)) return Set;
-  if (ArrayBuffer.isView(value)) return BUILTINS.find((of) => isBuiltin(value, of));
-  return isBuiltin(value, Date) ? Date : undefined;
-}
-
-/** Whether a built-in collection or date has properties besides its elements. Their keys come after all indices. */
-function hasExtraKeys(sample: unknown): boolean {
-  // The properties of an imitation are its own business.
-  const isNative = Array.isArray(sample) || [Map, Set, Date].some((of) => sample instanceof of);
-  return isNative && !/^\d+$/.test(Object.keys(sample as object).at(-1) ?? "0");
-}
-
-function ownType(sample: unknown): AnyType | undefined {
-  const packer = Object.getPrototypeOf(sample)?.constructor?.[PACKER];
-  return packer && ("codec" in packer ? packer : custom(packer));
+/**
+ * As {@link auto}, from many samples. They show which fields may be null or absent, which objects are records, and
+ * which lists are tuples. A later value that they did not foresee is carried or refused, and never changed.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import * as t from "@tickpack/delta";
+ *
+ * const Match = t.autoFrom<unknown>([{ winner: null, scores: { ada: 0 } }, { winner: "bob", scores: { bob: 3 } }]);
+ * assert.deepEqual(Match.snap({ winner: "eve", scores: { eve: 9 } }), { winner: "eve", scores: { eve: 9 } });
+ * ```
+ */
+export function autoFrom<T>(samples: Iterable<T>, options: DynamicOptions = {}): Type<T> {
+  const all = itemsOf(samples, Infinity);
+  if (!all?.length) refuseDefinition(samples, "an iterable of at least one sample");
+  return deriveType([...all], options, "autoFrom");
 }

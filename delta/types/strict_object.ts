@@ -1,10 +1,17 @@
-import { refuse, refuseAt } from "../_core/errors.ts";
+import { refuse, refuseAt, refuseDefinition } from "../_core/errors.ts";
 import { getKey } from "../_core/keys.ts";
 import { isPlainObject } from "../_core/collections.ts";
-import type { AnyType, StructShape } from "../_core/shape.ts";
+import type { AnyType, StructShape, Type } from "../_core/shape.ts";
 import { structType } from "../_rows/struct.ts";
+import type { Fields, ObjectOf } from "./object.ts";
 
-/** An object as `auto` derives it: a key that it does not know is refused, as ignoring it would lose data. */
+/** As `object`, for plain objects only, but a key that it does not name is refused instead of ignored. */
+export function strictObject<F extends Fields>(fields: F): Type<ObjectOf<F>> {
+  if (!isPlainObject(fields)) refuseDefinition(fields, "an object of types");
+  return strictType({ keys: Object.keys(fields), types: Object.values(fields) });
+}
+
+/** It takes plain objects, and those with this prototype. */
 export function strictType(
   { keys, types }: Pick<StructShape, "keys" | "types">,
   prototype: object | null = Object.prototype,
@@ -19,6 +26,6 @@ export function strictType(
   return structType({ kind: "struct", form: "strict", keys, types, create, accepts }, (value) => {
     if (!isAlike(value)) refuse(value, "a plain object, or one of the sample's class");
     const key = stranger(value)!;
-    refuseAt(key, getKey(value, key), "no such key, as the sample had none", "Add it to the sample");
+    refuseAt(key, getKey(value, key), "no such key", "Add it to the sample or the type");
   });
 }
