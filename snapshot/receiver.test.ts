@@ -156,16 +156,21 @@ for (const [name, options] of LINKS) {
   });
 
   test(`another schema is refused with that reason, packet after packet, on ${name}`, () => {
-    const swapped = t.object({ players: t.map(t.int(), Player), round: t.int() });
-    const finer = t.object({ round: t.float({ step: 0.5 }), players: t.map(t.int(), Player) });
-    for (const type of [swapped, finer]) {
+    const renamed = t.object({ turn: t.int(), players: t.map(t.int(), Player) });
+    const recast = t.object({ round: t.string(), players: t.map(t.int(), Player) });
+    for (const [type, path] of [[renamed, "turn"], [recast, "round"]]) {
       for (const hadOwnSender of [false, true]) {
         const { receiver, send } = pair(type, options), { encode, connection } = pair(World, options);
-        if (hadOwnSender) range(3).forEach((tick) => send(worldAt(tick)));
+        if (hadOwnSender) range(3).forEach(() => send(type.initial()));
         for (const tick of range(300)) {
-          assert.equal(refusalOf(receiver, encode(worldAt(tick))), "schema");
-          connection.acknowledge(receiver.ack());
+          assert.equal(
+            refusalOf(receiver, encode(worldAt(tick))),
+            tick < (options.ordered ? 2 : 1) ? "description" : "schema",
+          );
+          if (!options.ordered) connection.acknowledge(receiver.ack());
+          else if (receiver.needsResync) connection.resync();
         }
+        assert.deepEqual([receiver.mismatch.path, receiver.needsResync], [path, false]);
       }
     }
   });

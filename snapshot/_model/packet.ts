@@ -1,4 +1,4 @@
-import type { Entry } from "./baseline.ts";
+import type { Entry } from "./table.ts";
 import type { Children } from "./history.ts";
 import type { Value } from "./value.ts";
 

@@ -124,8 +124,7 @@ export class Inbox implements Source {
       if (first >= FIRST_DELTA && link) return link.readDelta(bytes);
       if (first === KEY) return this.#readKey(bytes);
       if (first === HANDOVER && link instanceof OrderedLink) return link.readHandover(bytes);
-      if (first === MESSAGES && !this.#slice) return this.#read((this.#slice = unwrap(bytes)).inner);
-      if (first === DESCRIPTION) return this.#readDescription(bytes);
+      if (first === MESSAGES || first === DESCRIPTION) return this.#readWrapped(bytes);
       // One damaged byte must not look like a sender of another version.
       const isDamaged = [0, MESSAGES, DESCRIPTION].some((chain) => unsealKind(bytes, chain) !== undefined);
       if (isDamaged || link?.fitsButForFirstByte(bytes)) return "malformed";
@@ -137,13 +136,13 @@ export class Inbox implements Source {
     }
   }
 
-  /** A key packet follows the description, so nothing needs to be asked for meanwhile. */
-  #readDescription(bytes: Uint8Array): Refusal {
-    const translator = this.#translator;
-    translator.add(unwrap(bytes));
-    this.needsResync = false;
-    if (!translator.received && this.#awaits === "description") this.#awaits = undefined;
-    return "description";
+  /** A description counts whatever becomes of the packet inside, as it is needed to read that. */
+  #readWrapped(bytes: Uint8Array): Packet<Slot> | Refusal {
+    const slice = unwrap(bytes), { inner } = slice;
+    if (inner[0] === MESSAGES || inner[0] === DESCRIPTION) return "malformed";
+    if (bytes[0] === MESSAGES) this.#slice = slice;
+    else this.#translator.add(slice);
+    return this.#read(inner);
   }
 
   #readKey(bytes: Uint8Array): Packet<Slot> | Refusal {

@@ -6,15 +6,18 @@ import type { PacketReader } from "./packet_reader.ts";
 import type { Replica } from "./replica.ts";
 import type { Slot } from "./slot.ts";
 
-/** Each packet after a gap has a small chance to pass its check. So after this many in a row, none is tried. */
-const MAX_FAILURES = 512;
+/**
+ * Each packet after a gap has a small chance to pass its check. So once this many different checks in a row have
+ * failed, no packet is tried. Damaged copies of the awaited packet mostly have the same one.
+ */
+const MAX_FAILURES = 32;
 
 /** The receiving end of a link that delivers every packet in order. */
 export class OrderedLink {
   /** The hash of all packets so far, and what that was before the last. */
   #chain: number;
   #chainBefore = 0;
-  #failures = 0;
+  readonly #failures = new Set<number>();
 
   /** Starts with the hash of its key packet. */
   constructor(readonly replica: Replica, readonly reader: PacketReader, hash: number) {
@@ -33,8 +36,9 @@ export class OrderedLink {
   readDelta(bytes: Uint8Array): Packet<Slot> | Refusal {
     const hash = chainOf(bytes, bytes.length, this.#chain);
     const check = bytes[0] | bytes[1] << 8;
-    if (check !== orderedCheckOf(hash) || this.#failures >= MAX_FAILURES) {
+    if (check !== orderedCheckOf(hash) || this.#failures.size >= MAX_FAILURES) {
       return this.#fail(
+        bytes,
         check === orderedCheckOf(this.#chain) && chainOf(bytes, bytes.length, this.#chainBefore) === this.#chain,
       );
     }
@@ -42,14 +46,16 @@ export class OrderedLink {
     this.reader.body(this.replica);
     this.#chainBefore = this.#chain;
     this.#chain = hash;
-    this.#failures = 0;
+    if (this.#failures.size) this.#failures.clear();
     return packet;
   }
 
   /** Takes the statistics and the chain of another stream, and reads the delta that comes with them. */
   readHandover(bytes: Uint8Array): Packet<Slot> | Refusal {
     const { baseline } = this.replica, { statistics } = baseline, chain = this.#chain;
-    if (unsealKind(bytes, chain) === undefined) return this.#fail(unsealKind(bytes, this.#chainBefore) !== undefined);
+    if (unsealKind(bytes, chain) === undefined) {
+      return this.#fail(bytes, unsealKind(bytes, this.#chainBefore) !== undefined);
+    }
     const handover = readHandover(this.reader.decoder, statistics.priors, bytes);
     let packet: Packet<Slot> | Refusal = "malformed";
     try {
@@ -65,9 +71,9 @@ export class OrderedLink {
     }
   }
 
-  #fail(isDuplicate: boolean): Refusal {
+  #fail(bytes: Uint8Array, isDuplicate: boolean): Refusal {
     if (isDuplicate) return "duplicate";
-    this.#failures++;
+    if (this.#failures.size < MAX_FAILURES) this.#failures.add(bytes[0] | bytes[1] << 8);
     return "gap";
   }
 }

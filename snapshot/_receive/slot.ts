@@ -1,4 +1,4 @@
-import { Entry, Table } from "../_model/baseline.ts";
+import { Entry, Table } from "../_model/table.ts";
 import { LONG_REST } from "../_model/history.ts";
 import { sizeOfEntity } from "../_model/keys.ts";
 import type { TableLayout } from "../_model/layout.ts";

@@ -7,7 +7,8 @@ const QUICK_RESYNC = 64;
 /** A lossy link waits for the next request after this many packets, as the receiver takes none after a loss. */
 const PACKETS_PER_REQUEST = 16;
 
-const NO_BYTES = /* @__PURE__ */ new Uint8Array(0);
+/** The most that its length and a wrapper add to a description. */
+const MAX_OVERHEAD = 16;
 
 /** Sends one client the description of the sender's types, if it has other ones. */
 export class Describer {
@@ -16,6 +17,8 @@ export class Describer {
   #packetsLeft = 0;
   #packetsSinceStart = 0;
   #quickResyncs = 0;
+  /** How many of those in a row count as a request. It doubles each time, as a client with equal types gains nothing. */
+  #patience = 2;
 
   constructor(readonly description: Uint8Array, readonly isLossy: boolean) {}
 
@@ -28,21 +31,31 @@ export class Describer {
 
   /** An ordered link needs no acks, so its client may have no other way to ask than to refuse each start. */
   noteResync(): void {
-    if (this.isLossy || !this.#packetsSinceStart) return;
+    if (this.isLossy || !this.#packetsSinceStart || this.#packetsLeft) return;
     this.#quickResyncs = this.#packetsSinceStart <= QUICK_RESYNC ? this.#quickResyncs + 1 : 0;
     this.#packetsSinceStart = 0;
-    if (this.#quickResyncs < 2) return;
+    if (this.#quickResyncs < this.#patience) return;
+    this.#patience *= 2;
     this.#quickResyncs = 0;
     this.request(0);
   }
 
-  /** The next packet of the description, or undefined if a snapshot is due. */
-  next(limit: number): Uint8Array | undefined {
-    if (!this.#packetsLeft) return void this.#packetsSinceStart++;
+  /** How many bytes of the next packet the description would like. */
+  get claim(): number {
+    return this.#packetsLeft ? this.description.length + MAX_OVERHEAD : 0;
+  }
+
+  countPacket(): void {
+    this.#packetsSinceStart++;
+  }
+
+  /** A snapshot packet with the next slice of the description, or undefined if the receiver has it all. */
+  wrap(inner: Uint8Array, limit: number): Uint8Array | undefined {
     const stream = concat([varint(this.description.length), this.description]), offset = this.#offset;
-    const bytes = stream.subarray(offset, offset + limit - overheadOf(offset, stream.length));
+    const room = limit - inner.length - overheadOf(offset, Math.min(stream.length, limit));
+    const bytes = stream.subarray(offset, offset + room);
     this.#offset += bytes.length;
     this.#packetsLeft = this.#offset < stream.length ? this.#packetsLeft - 1 : 0;
-    return bytes.length ? wrap(DESCRIPTION, { offset, bytes, inner: NO_BYTES }) : undefined;
+    return bytes.length ? wrap(DESCRIPTION, { offset, bytes, inner }) : undefined;
   }
 }

@@ -20,6 +20,8 @@ const OPTIONS = ["ordered", "maxBytes", "view", "onOversized"];
 
 /** Room for the largest header and a little more. */
 const MIN_BYTES = 48;
+/** The snapshot in a packet with a slice keeps at least this many bytes, and at least half. */
+const MIN_SNAPSHOT_BYTES = 34;
 
 /** The game's handle on a link. */
 export class LinkConnection implements Connection {
@@ -74,11 +76,7 @@ export class LinkConnection implements Connection {
     }
     const maxBytes = Math.min(this.#maxBytes ?? MAX_BYTES, MAX_BYTES),
       limit = Math.min(maxBytes, buffer?.length ?? MAX_BYTES);
-    const description = this.#describer.next(limit);
-    if (description) return buffer ? fill(buffer, description, description.length) : description;
-    const packet = this.#queue
-      ? this.#encodeWithMessages(link, this.#queue, maxBytes, limit, buffer)
-      : handOut(link, link.encode(maxBytes, limit), buffer);
+    const packet = this.#next(link, maxBytes, limit, buffer);
     if (this.#onOversized) this.#reportOversized();
     return packet;
   }
@@ -118,22 +116,27 @@ export class LinkConnection implements Connection {
     if (queue) link.onResolved = (seq, hasArrived) => queue.resolve(seq, hasArrived);
   }
 
-  #encodeWithMessages(
-    link: Link,
-    queue: MessageQueue,
-    maxBytes: number,
-    limit: number,
-    buffer?: Uint8Array,
-  ): Uint8Array {
-    if (queue.hasOverflowed) {
+  /** A packet carries a slice of the description or of the messages, but not of both. */
+  #next(link: Link, maxBytes: number, limit: number, buffer: Uint8Array | undefined): Uint8Array {
+    const queue = this.#queue, describer = this.#describer;
+    if (queue?.hasOverflowed) {
       throw new RangeError(
         `Cannot encode: over ${MAX_MESSAGE_BYTES} bytes of messages waited for this client. Close its connection`,
       );
     }
-    if (!link.stream) queue.restart();
-    const bytes = link.encode(maxBytes, limit - queue.claim(limit));
-    const packet = queue.wrap(link.isFinal ? bytes : bytes.subarray(0, link.length), limit, link.keptSeq, link.isFinal);
-    return !packet ? handOut(link, bytes, buffer) : buffer ? fill(buffer, packet, packet.length) : packet;
+    if (!link.stream) queue?.restart();
+    queue?.countPacket();
+    describer.countPacket();
+    const claim = describer.claim || queue?.claim || 0;
+    const bytes = link.encode(maxBytes, limit - Math.min(claim, limit >> 1, limit - MIN_SNAPSHOT_BYTES));
+    let packet: Uint8Array | undefined;
+    if (claim) {
+      const inner = link.isFinal ? bytes : bytes.subarray(0, link.length);
+      if (describer.claim) packet = describer.wrap(inner, limit);
+      else if (queue!.claim) packet = queue!.wrap(inner, limit, link.keptSeq, link.isFinal);
+    }
+    if (buffer) return fill(buffer, packet ?? bytes, packet?.length ?? link.length);
+    return packet ?? (link.isFinal ? bytes : copyOf(bytes, link.length));
   }
 
   #reportOversized(): void {
@@ -148,11 +151,6 @@ export class LinkConnection implements Connection {
 
 function pathOf({ table: { layout: { path, map } }, key }: Track): string {
   return map ? joinPath(path, [String(key)]) : path;
-}
-
-/** The link's last packet, in the caller's buffer or in an array that is never changed. */
-function handOut({ length, isFinal }: Link, bytes: Uint8Array, buffer: Uint8Array | undefined): Uint8Array {
-  return buffer ? fill(buffer, bytes, length) : isFinal ? bytes : copyOf(bytes, length);
 }
 
 function fill(buffer: Uint8Array, bytes: Uint8Array, length: number): Uint8Array {

@@ -10,8 +10,6 @@ export interface Batch {
   shared?: { inner: Uint8Array; packet: Uint8Array };
 }
 
-/** The snapshot in a packet with messages keeps at least this many bytes, and at least half. */
-const MIN_SNAPSHOT_BYTES = 34;
 /** An ordered link has no acks, so it holds on to the messages of its last packets in case of a resync. */
 const RETAINED_PACKETS = 256, RETAINED_BYTES = 1 << 16;
 
@@ -73,17 +71,19 @@ export class MessageQueue {
     this.#retained = [];
   }
 
-  /** How many of a packet's bytes the messages claim before the snapshot is written. */
-  claim(limit: number): number {
+  /** How many bytes of the next packet the messages would like. */
+  get claim(): number {
     const waiting = this.#end - this.#arrived;
-    return waiting && Math.min(waiting + overheadOf(this.#end, waiting), limit >> 1, limit - MIN_SNAPSHOT_BYTES);
+    return waiting && waiting + overheadOf(this.#end, waiting);
   }
 
-  /** The snapshot packet with as many messages as fit, or undefined if none wait. Only a `final` one can be shared. */
-  wrap(inner: Uint8Array, limit: number, seq: number | undefined, isFinal: boolean): Uint8Array | undefined {
-    const waiting = this.#end - this.#arrived, [batch] = this.#batches;
+  countPacket(): void {
     this.#packets++;
-    if (!waiting) return undefined;
+  }
+
+  /** A snapshot packet with as many messages as fit. `seq` is its number if it is kept. A final one may be shared. */
+  wrap(inner: Uint8Array, limit: number, seq: number | undefined, isFinal: boolean): Uint8Array {
+    const waiting = this.#end - this.#arrived, [batch] = this.#batches;
     const room = limit - inner.length - overheadOf(this.isLossy ? this.#end : undefined, Math.min(waiting, limit));
     // While there is room, a lossy link repeats all that is unacknowledged, so that a loss delays nothing.
     const repeats = waiting <= room || this.#sent === this.#end || this.isLossy && seq === undefined;

@@ -13,7 +13,7 @@ export interface Slice {
   /** Its place in the stream, or undefined if it follows the slice before. */
   offset: number | undefined;
   bytes: Uint8Array;
-  /** The snapshot packet that it comes with, which is empty for a description. */
+  /** The snapshot packet that it comes with. */
   inner: Uint8Array;
 }
 

@@ -1,4 +1,4 @@
-import type { Table } from "../_model/baseline.ts";
+import type { Table } from "../_model/table.ts";
 import { valueOfKey } from "../_model/keys.ts";
 import type { Collection, Value } from "../_model/value.ts";
 

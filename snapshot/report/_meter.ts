@@ -34,9 +34,12 @@ export class Meter extends Decoder {
   costs(schema: Schema): Map<string, number> {
     if (this.#accounts?.schema !== schema) this.#accounts = { schema, names: accountsOf(schema) };
     const costs = new Map<string, number>(), positions = [...this.#positions, this.#position()];
+    const { firstColumn } = schema.statistics.priors, byColumn = new Map<number, string>();
     let account = HEADERS;
     this.#contexts.forEach((context, i) => {
-      account = this.#accounts!.names[context] ?? account;
+      const column = Math.floor((context - firstColumn) / COLUMN.SIZE);
+      account = this.#accounts!.names[context] ?? (column < 0 ? account : byColumn.get(column)!);
+      byColumn.set(column, account);
       costs.set(account, (costs.get(account) ?? 0) + positions[i + 1] - positions[i]);
     });
     return costs;
@@ -47,7 +50,7 @@ export class Meter extends Decoder {
   }
 }
 
-/** The row of each context. One without a row, such as a length, counts with the symbol before it. */
+/** The row of each context. One without a row, such as a length, counts with the symbol before it, or before it in its column. */
 function accountsOf(schema: Schema): (string | undefined)[] {
   const names = new Array<string | undefined>(schema.statistics.index.length).fill(undefined);
   const name = (path: string, note?: string) => note ? `${path} (${note})`.trimStart() : path || "(world)";
