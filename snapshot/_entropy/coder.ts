@@ -50,9 +50,9 @@ export abstract class Coder {
     if (this.symbolCount - this.#pausedAt >= BATCH) this.#endBatch();
   }
 
-  /** The symbols that the statistics learn from once the packet is committed. */
-  samples(): number[] {
-    return this.#sample(this.#original!, 0);
+  /** Fills an array with the symbols that the statistics learn from once the packet is committed. */
+  sampleInto(samples: number[]): void {
+    this.#sample(this.#original!, 0, samples);
   }
 
   /** Finishes all that needs the present statistics, and gives up a packet that has passed its end. */
@@ -79,19 +79,20 @@ export abstract class Coder {
     this.pause();
     if (this.#learnsInside) {
       if (this.statistics === this.#original) this.statistics = this.statistics.clone();
-      this.statistics.learn(this.#sample(this.statistics, this.#pausedAt));
+      this.statistics.learn(this.#sample(this.statistics, this.#pausedAt, []));
     }
     this.#pausedAt = this.symbolCount;
   }
 
-  #sample({ learned, index, priors }: Statistics, from: number): number[] {
+  #sample({ learned, index, priors }: Statistics, from: number, samples: number[]): number[] {
     const { symbols, symbolCount } = this;
     const columns = 4 + (index.length - priors.firstColumn) / priors.columnSize;
     const stride = Math.min(1 + Math.floor(learned / (columns * LEARNED_PER_STRIDE)), MAX_STRIDE);
     // A first symbol that varies keeps the stride from always meeting the same lanes.
     const first = stride === 1 ? from : from + (Math.imul(learned, 0x9e3779b1) >>> 16) % stride;
-    const samples: number[] = [];
-    for (let i = first; i < symbolCount; i += stride) samples.push(symbols[i]);
+    let count = 0;
+    for (let i = first; i < symbolCount; i += stride) samples[count++] = symbols[i];
+    while (samples.length > count) samples.pop();
     return samples;
   }
 }

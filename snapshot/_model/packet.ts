@@ -26,9 +26,7 @@ export interface Fragment {
   bytes: Uint8Array;
 }
 
-const NO_SAMPLES: number[] = [];
-
-/** What a packet says, apart from how it is coded. */
+/** What a packet says, apart from how it is coded. A link uses its packets again, as making them takes long. */
 export class Packet<E extends Entry = Entry> {
   /** Its number on the link, from 1. */
   seq = 0;
@@ -48,13 +46,40 @@ export class Packet<E extends Entry = Entry> {
   movesRanks = false;
   fragment: Fragment | undefined = undefined;
   /** What the statistics learn from it. */
-  samples: number[] = NO_SAMPLES;
+  readonly samples: number[] = [];
   /** The checksum of its bytes. */
   hash = 0;
 
+  /** How many of the changes are this packet's. Until `seal`, those of its last use follow. */
+  count = 0;
+
+  reset(seq: number, tick: number, isKey: boolean, isKept: boolean): this {
+    this.seq = seq;
+    this.tick = tick;
+    this.isKey = isKey;
+    this.isKept = isKept;
+    this.isComplete = true;
+    this.sweeps = this.movesRanks = false;
+    this.spawnsAfter = this.count = 0;
+    this.fragment = undefined;
+    return this;
+  }
+
   add(entry: E, value: Value | undefined, children: Children | undefined, life: number): void {
-    this.changes.push({ entry, value, children, life });
+    const { changes } = this, index = this.count++;
     if (value === undefined || life !== NO_SPAWN) this.movesRanks = true;
+    if (index === changes.length) changes[index] = { entry, value, children, life };
+    else {
+      const change = changes[index];
+      change.entry = entry;
+      change.value = value;
+      change.children = children;
+      change.life = life;
+    }
+  }
+
+  seal(): void {
+    while (this.changes.length > this.count) this.changes.pop();
   }
 
   /**

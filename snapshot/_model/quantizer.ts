@@ -6,6 +6,8 @@ import { mapKeyOf } from "./keys.ts";
 import type { Field, Layout } from "./layout.ts";
 import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "./value.ts";
 
+type Access = Pick<CodeAccess, "quantize">;
+
 const NO_ITEMS: Value[] = [];
 
 /**
@@ -37,16 +39,11 @@ export class Quantizer {
     object: unknown,
     old: Value | undefined,
     key?: MapKey,
-    access: Pick<CodeAccess, "quantize"> = layout.row,
+    access: Access = layout.row,
   ): Value {
-    const oldCodes = old === undefined ? layout.zeros : old.codes;
-    const hasFields = layout.fields.length > 0;
-    const gathered = hasFields ? this.#gathered[this.#level] ??= [] : NO_PARTS;
-    const codes = access.quantize(object, oldCodes, gathered) || misfit();
-    const parts = hasFields ? this.#parts(layout, gathered, old?.parts) : NO_PARTS;
-    if (old === undefined) return new Value(layout, codes, parts, sizeOf(layout, parts), ++this.lastId, key);
-    if (parts !== old.parts) return new Value(layout, codes, parts, sizeOf(layout, parts), old.id, old.key);
-    return codes === oldCodes ? old : new Value(layout, codes, parts, old.size, old.id, old.key);
+    if (old === undefined || layout.fields.length > 0) return this.#quantizeAll(layout, object, old, key, access);
+    const codes = access.quantize(object, old.codes, NO_PARTS) || misfit();
+    return codes === old.codes ? old : new Value(layout, codes, NO_PARTS, old.size, old.id, old.key);
   }
 
   /** For each element, the index of the old one that it continues, or -1. Undefined means its own index. */
@@ -57,6 +54,21 @@ export class Quantizer {
   /** Notes the objects that a collection's items now stand for. */
   protected link(collection: Collection, objects: unknown[]): void {
     collection.objects = objects;
+  }
+
+  #quantizeAll(
+    layout: Layout,
+    object: unknown,
+    old: Value | undefined,
+    key: MapKey | undefined,
+    access: Access,
+  ): Value {
+    const oldCodes = old === undefined ? layout.zeros : old.codes, gathered = this.#gathered[this.#level] ??= [];
+    const codes = access.quantize(object, oldCodes, gathered) || misfit();
+    const parts = layout.fields.length ? this.#parts(layout, gathered, old?.parts) : NO_PARTS;
+    if (old === undefined) return new Value(layout, codes, parts, sizeOf(layout, parts), ++this.lastId, key);
+    if (parts !== old.parts) return new Value(layout, codes, parts, sizeOf(layout, parts), old.id, old.key);
+    return codes === oldCodes ? old : new Value(layout, codes, parts, old.size, old.id, old.key);
   }
 
   #parts({ fields, maxDepth }: Layout, gathered: unknown[], olds: Part[] | undefined): Part[] {

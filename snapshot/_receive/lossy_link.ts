@@ -1,4 +1,4 @@
-import type { Packet } from "../_model/packet.ts";
+import { Packet } from "../_model/packet.ts";
 import type { Ack } from "../_wire/ack.ts";
 import { GENERATIONS, hashOfLossy, LOSSY_CHECK, nextBaselineId, unsealLossy, WINDOW } from "../_wire/envelope.ts";
 import type { Refusal } from "../refusal.ts";
@@ -17,6 +17,7 @@ export class LossyLink {
   /** The packets kept, oldest first, and the id of the baseline that ends with each. */
   readonly #kept: Packet<Slot>[] = [];
   readonly #keptIds: number[] = [];
+  #spare: Packet<Slot> | undefined;
   #usedSlots = 0;
   readonly #retired: number[];
   #retiredCount = 0;
@@ -77,6 +78,8 @@ export class LossyLink {
     this.#usedSlots |= slot;
     ids.push(nextBaselineId(ids.length ? ids[ids.length - 1] : this.#baselineId, hash));
     this.#kept.push(packet);
+    this.reader.exchange(this.#spare ?? new Packet());
+    this.#spare = undefined;
     return packet;
   }
 
@@ -88,7 +91,7 @@ export class LossyLink {
   }
 
   #commitOldest(): void {
-    const packet = this.#kept.shift()!;
+    const packet = this.#spare = this.#kept.shift()!;
     this.replica.commit(packet);
     this.#usedSlots &= ~(1 << packet.seq % WINDOW);
     this.#retired[this.#retiredCount++ % RETIRED] = this.#baselineId;

@@ -19,7 +19,7 @@ const PARTIAL_SLACK = 2;
 /** Reads the body of one packet at a time, against a replica's baseline. It shows nothing, and commits nothing. */
 export class PacketReader {
   readonly #values: ValueReader;
-  #packet!: Packet<Slot>;
+  #packet = new Packet<Slot>();
   #replica!: Replica;
   /** What the next operation is coded against. */
   #rank = -1;
@@ -32,17 +32,20 @@ export class PacketReader {
     this.#values = new ValueReader(decoder);
   }
 
+  /** Lets the caller keep the last packet. The next is read into this one. */
+  exchange(spare: Packet<Slot>): void {
+    this.#packet = spare;
+  }
+
   /** Reads the header that follows `at` bytes of envelope. */
   header(bytes: Uint8Array, at: number, baseline: Baseline, isLossy: boolean): Packet<Slot> {
-    const { decoder } = this, packet = this.#packet = new Packet<Slot>();
+    const { decoder } = this;
     decoder.start(baseline.statistics, bytes, at);
     const flags = decoder.symbol(PACKET.FLAGS), packets = isLossy ? decoder.count(PACKET.SEQ) + 1 : 1;
-    packet.isKey = baseline.seq === 0;
+    const tick = baseline.tick + packets * baseline.tickPace + decoder.integer(PACKET.TICK);
+    const packet = this.#packet.reset(baseline.seq + packets, tick, baseline.seq === 0, !(flags & UNKEPT));
     packet.isComplete = !(flags & PARTIAL);
-    packet.isKept = !(flags & UNKEPT);
     packet.sweeps = !!(flags & SWEEPS);
-    packet.seq = baseline.seq + packets;
-    packet.tick = baseline.tick + packets * baseline.tickPace + decoder.integer(PACKET.TICK);
     const distance = isLossy && !packet.isComplete ? decoder.count(PACKET.SPAWNS_AFTER) : 0;
     packet.spawnsAfter = distance && packet.seq - distance;
     if (flags >= SWEEPS * 2 || packets > 2 ** 32 || !packet.isKept && !isLossy) refuse();
@@ -80,7 +83,8 @@ export class PacketReader {
     } finally {
       if (this.#keyed.length) this.#keyed = [];
     }
-    if (packet.isKept) packet.samples = decoder.samples();
+    if (packet.isKept) decoder.sampleInto(packet.samples);
+    packet.seal();
   }
 
   #actions({ active, layout }: SlotTable): void {

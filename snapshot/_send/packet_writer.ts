@@ -129,7 +129,7 @@ export class PacketWriter {
   }
 
   bookmark(): Bookmark {
-    const changeCount = this.#packet.changes.length, { wordCount } = this.#values;
+    const changeCount = this.#packet.count, { wordCount } = this.#values;
     return { mark: this.encoder.mark(), cursor: { ...this.#cursor }, changeCount, wordCount };
   }
 
@@ -137,7 +137,7 @@ export class PacketWriter {
   rewind({ mark, cursor, changeCount, wordCount }: Bookmark): void {
     this.encoder.rewind(mark);
     this.#cursor = cursor;
-    this.#packet.changes.length = changeCount;
+    this.#packet.count = changeCount;
     // A fragment comes last.
     this.#packet.fragment = undefined;
     this.#values.rewind(wordCount);
@@ -147,7 +147,8 @@ export class PacketWriter {
   finish(): number {
     this.#operate(Operation.END);
     const length = this.encoder.finish();
-    if (this.#packet.isKept) this.#packet.samples = this.encoder.samples();
+    if (this.#packet.isKept) this.encoder.sampleInto(this.#packet.samples);
+    this.#packet.seal();
     return length;
   }
 

@@ -22,6 +22,8 @@ export class Stream {
   /** Set during a run of partial packets. */
   #budget: Budget | undefined;
   #transfers = 0;
+  /** The packet to write next. It is none of those in flight. */
+  #spare: Packet<Track> | undefined;
 
   /** Starts from the origin, or as a copy of another stream's baseline. */
   constructor(readonly view: ViewFeeds, readonly writer: PacketWriter, readonly isLossy: boolean, original?: Stream) {
@@ -46,6 +48,7 @@ export class Stream {
     const packet = mayBeComplete && this.#writeComplete(seq, isKept, maxBytes) ||
       this.#writePartial(seq, isKept, maxBytes);
     this.seq = seq;
+    if (isKept) this.#spare = undefined;
     // An ordered link commits before its next packet, and until then only needs its spawns kept in mind.
     if (this.isLossy ? !isKept : !packet.movesRanks) return packet;
     const { changes } = packet;
@@ -68,6 +71,7 @@ export class Stream {
       }
     }
     this.#resolvedSeq = packet.seq;
+    this.#spare = packet;
     if (!this.#budget || packet.isComplete) return;
     const hasLostSpawns = this.#spawnSeq !== packet.seq && changes.some(({ life }) => life !== NO_SPAWN);
     this.#budget.backlog.resolve(packet, hasArrived, hasLostSpawns, this.seq + 1);
@@ -79,12 +83,7 @@ export class Stream {
   }
 
   #newPacket(seq: number, isKept: boolean): Packet<Track> {
-    const packet = new Packet<Track>();
-    packet.seq = seq;
-    packet.tick = this.view.world.tick;
-    packet.isKey = this.baseline.seq === 0;
-    packet.isKept = isKept;
-    return packet;
+    return (this.#spare ??= new Packet()).reset(seq, this.view.world.tick, this.baseline.seq === 0, isKept);
   }
 
   #start(packet: Packet<Track>, maxBytes: number): void {

@@ -19,7 +19,7 @@ export class WorldTable extends Feed {
   readonly byKey: Map<unknown, Entity> = new Map();
   readonly places: Places = new Places();
   /** What the last capture added or changed, and what it removed. */
-  changed: Entity[] = [];
+  readonly changed: Entity[] = [];
   removed: Entity[] = [];
   hasAdded = false;
   /** The sum of the entities' sizes, and how the reading would change it. */
@@ -31,9 +31,9 @@ export class WorldTable extends Feed {
   #entries: Entries = NO_ENTRIES;
   #hasLives = false;
   #births = 0;
-  /** The number of the reading, and the new value of each changed entity. */
+  /** The number of the reading, and how many entities it has found changed. */
   #reading = 0;
-  #values: Value[] = [];
+  #changes = 0;
   readonly #born = new Map<unknown, Entity>();
   #found = 0;
   /** Stands before the first entity read. */
@@ -74,10 +74,9 @@ export class WorldTable extends Feed {
   /** Starts a reading in which, so far, nothing has changed. */
   begin(): void {
     this.#reading++;
-    if (this.changed.length) this.changed = [], this.#values = [];
     if (this.removed.length) this.removed = [];
     if (this.#born.size) this.#born.clear();
-    this.growth = this.#found = 0;
+    this.growth = this.#found = this.#changes = 0;
     this.#last = this.#start;
   }
 
@@ -105,17 +104,22 @@ export class WorldTable extends Feed {
   /** Makes what was read the table's state, and tells the links. */
   apply(): void {
     const { changed, removed, byKey } = this;
+    while (changed.length > this.#changes) changed.pop();
     this.size += this.growth;
     this.hasAdded = this.#born.size > 0;
     for (let i = 0; i < removed.length; i++) {
       const entity = removed[i];
       byKey.delete(entity.key);
       this.withdraw(entity);
-      entity.value = entity.object = entity.next = undefined;
+      entity.value =
+        entity.found =
+        entity.object =
+        entity.next =
+          undefined;
     }
     for (let i = 0; i < changed.length; i++) {
       const entity = changed[i], isNew = entity.value === undefined;
-      entity.change(this.#values[i]);
+      entity.change(entity.found!);
       if (!isNew) continue;
       entity.birth = ++this.#births;
       byKey.set(entity.key, entity);
@@ -209,8 +213,8 @@ export class WorldTable extends Feed {
     try {
       const value = capturer.quantize(layout, object, old, undefined, access);
       if (value === old) return true;
-      this.changed.push(entity);
-      this.#values.push(value);
+      this.changed[this.#changes++] = entity;
+      entity.found = value;
       this.growth += old === undefined ? sizeOfEntity(entity.key, value) : value.size - old.size;
       return true;
     } catch (error) {

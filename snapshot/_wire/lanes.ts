@@ -4,21 +4,9 @@
 import { type Decoder, refuse } from "../_entropy/decoder.ts";
 import type { Encoder } from "../_entropy/encoder.ts";
 import { COLUMN } from "../_model/contexts.ts";
+import type { History } from "../_model/history.ts";
 import type { Layout } from "../_model/layout.ts";
 import type { Codes } from "../_model/value.ts";
-
-/** What a row is predicted from. */
-export interface Past {
-  /** The last three rows, the newest first. Without motion they are all the same. */
-  last: Codes;
-  previous: Codes;
-  earlier: Codes;
-  /** How the span up to the new row compares with the one before, in 64ths, and how that one did. */
-  pace: number;
-  lastPace: number;
-  /** Where in each column the row's contexts start. */
-  offset: number;
-}
 
 /** The code is as predicted, or else as it was. */
 const EXACT = 0, HELD = 1;
@@ -50,18 +38,25 @@ const BY_NEIGHBOUR = /* @__PURE__ */ Uint8Array.from(
   { length: 31 },
   (_, symbol) => symbol === 0 ? 0 : symbol < 4 ? 1 : 2,
 );
-const AT_ZERO = 0, AT_REST = 3;
+const MOVING = COLUMN.MOVING, AT_ZERO = 0, AT_REST = 3;
 
-/** Writes the lanes from `start` up to `end`: a symbol for each, and then the codes that are far off. */
+/**
+ * Writes the lanes from `start` up to `end` of the row that follows a history in packet `seq`: a symbol for each, and
+ * then the codes that are far off. `offset` is where in each column its contexts start.
+ */
 export function writeLanes(
   encoder: Encoder,
   layout: Layout,
   start: number,
   end: number,
   codes: Codes,
-  past: Past,
+  history: History,
+  offset: number,
+  seq: number,
 ): void {
-  const { columns, traits } = layout, { last, previous, earlier, pace, lastPace, offset } = past;
+  const { columns, traits } = layout, last = history.value!.codes, isMoving = offset === MOVING;
+  const previous = isMoving ? history.previous : last, earlier = isMoving ? history.earlier : last;
+  const pace = isMoving ? history.paceAt(seq) : 0, lastPace = history.pace;
   const symbols = encoder.reserve(end - start), first = encoder.symbolCount - start | 0;
   let neighbour = 0, hasFar = false;
   encoder.reserveBits(end - start);
@@ -106,9 +101,13 @@ export function readLanes(
   start: number,
   end: number,
   codes: Codes,
-  past: Past,
+  history: History,
+  offset: number,
+  seq: number,
 ): void {
-  const { columns, traits, bounds } = layout, { last, previous, earlier, pace, lastPace, offset } = past;
+  const { columns, traits, bounds } = layout, last = history.value!.codes, isMoving = offset === MOVING;
+  const previous = isMoving ? history.previous : last, earlier = isMoving ? history.earlier : last;
+  const pace = isMoving ? history.paceAt(seq) : 0, lastPace = history.pace;
   let neighbour = 0, hasFar = false;
   decoder.reserve(end - start);
   for (let lane = start; lane < end; lane++) {

@@ -1,68 +1,78 @@
 import type { Decoder } from "../_entropy/decoder.ts";
 import type { Encoder } from "../_entropy/encoder.ts";
 import { COLUMN } from "../_model/contexts.ts";
-import type { History } from "../_model/history.ts";
+import { History } from "../_model/history.ts";
 import type { Layout } from "../_model/layout.ts";
-import type { Codes, Value } from "../_model/value.ts";
-import { type Past, readLanes, writeLanes } from "./lanes.ts";
+import { type Codes, NO_PARTS, Value } from "../_model/value.ts";
+import { readLanes, writeLanes } from "./lanes.ts";
 
 /** By the form of a short decimal, what its mantissa is divided by. They are written out, as `**` may be inexact. */
 const SCALES = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
 
-/** What the row of packet `seq` is predicted from. The history's value is known to have held up to `heldUntil`. */
-export function pastOf(history: History, heldUntil: number, seq: number): Past {
-  const last = history.value!.codes, offset = history.contextAfter(heldUntil);
-  if (offset !== COLUMN.MOVING) return withoutMotion(last, offset);
-  const { previous, earlier } = history;
-  return { last, previous, earlier, pace: history.paceAt(seq), lastPace: history.pace, offset };
+type LaneCoder<Coder> = (
+  coder: Coder,
+  ...rest: Parameters<typeof readLanes> extends [unknown, ...infer Rest] ? Rest : never
+) => void;
+
+/** Writes the row that follows a history in packet `seq`. `offset` is where in each column its contexts start. */
+export function writeRow(
+  encoder: Encoder,
+  layout: Layout,
+  codes: Codes,
+  history: History,
+  offset: number,
+  seq: number,
+): void {
+  if (layout.mantissas.length === 0) return writeLanes(encoder, layout, 0, layout.width, codes, history, offset, seq);
+  inRuns(writeLanes, encoder, layout, codes, history, offset, seq);
 }
 
-export function pastOfNew({ zeros }: Layout, template: Value | undefined): Past {
-  return template ? withoutMotion(template.codes, COLUMN.NEW_LIKE_TEMPLATE) : withoutMotion(zeros, COLUMN.NEW);
-}
-
-/** A row is coded in runs of lanes. Each mantissa starts one, as it is predicted in the form that precedes it. */
-export function writeRow(encoder: Encoder, layout: Layout, codes: Codes, past: Past): void {
-  const { mantissas, width } = layout;
-  let start = 0, known = past;
-  for (let i = 0; i < mantissas.length; i++) {
-    writeLanes(encoder, layout, start, start = mantissas[i], codes, known);
-    known = inForm(codes[start - 1], start, past, known);
-  }
-  if (width) writeLanes(encoder, layout, start, width, codes, known);
-}
-
-export function readRow(decoder: Decoder, layout: Layout, past: Past): Codes {
-  const { mantissas, width } = layout;
-  if (!width) return past.last;
-  const codes = past.last.slice();
-  let start = 0, known = past;
-  for (let i = 0; i < mantissas.length; i++) {
-    readLanes(decoder, layout, start, start = mantissas[i], codes, known);
-    known = inForm(codes[start - 1], start, past, known);
-  }
-  readLanes(decoder, layout, start, width, codes, known);
+export function readRow(decoder: Decoder, layout: Layout, history: History, offset: number, seq: number): Codes {
+  const codes = layout.zeros.slice();
+  if (layout.mantissas.length === 0) readLanes(decoder, layout, 0, layout.width, codes, history, offset, seq);
+  else inRuns(readLanes, decoder, layout, codes, history, offset, seq);
   return codes;
 }
 
-function withoutMotion(last: Codes, offset: number): Past {
-  return { last, previous: last, earlier: last, pace: 0, lastPace: 0, offset };
+/** A new row follows its template, or else zeros. */
+export function historyOfNew(layout: Layout, template: Value | undefined): History {
+  return new History(template ?? rowValue(layout, layout.zeros));
 }
 
-/** Restates the old mantissas of a lane with this many digits. It does so in `known`, once that is a copy of `past`. */
-function inForm(form: number, lane: number, past: Past, known: Past): Past {
-  const { last, previous, earlier } = past;
-  if (form >= SCALES.length || last[lane - 1] === form && previous[lane - 1] === form && earlier[lane - 1] === form) {
-    return known;
+export function offsetOfNew(template: Value | undefined): number {
+  return template ? COLUMN.NEW_LIKE_TEMPLATE : COLUMN.NEW;
+}
+
+/** Each mantissa starts a run of lanes, as it is predicted from old mantissas with as many digits as it has. */
+function inRuns<Coder>(
+  codeLanes: LaneCoder<Coder>,
+  coder: Coder,
+  layout: Layout,
+  codes: Codes,
+  history: History,
+  offset: number,
+  seq: number,
+): void {
+  const { previous, earlier } = history, rows = [history.value!.codes.slice(), previous.slice(), earlier.slice()];
+  const known = new History(rowValue(layout, rows[0]));
+  known.seq = history.seq, known.span = history.span, known.pace = history.pace;
+  known.previous = rows[1], known.earlier = rows[2];
+  let start = 0;
+  for (const lane of layout.mantissas) {
+    codeLanes(coder, layout, start, start = lane, codes, known, offset, seq);
+    for (const row of rows) if (row.length) restate(row, lane, codes[lane - 1]);
   }
-  if (known === past) known = { ...past, last: last.slice(), previous: previous.slice(), earlier: earlier.slice() };
-  for (const row of [known.last, known.previous, known.earlier]) {
-    const from = row[lane - 1];
-    if (from >= SCALES.length) continue;
-    const mantissa = from < form
-      ? row[lane] * SCALES[form - from]
-      : (row[lane] - row[lane] % SCALES[from - form]) / SCALES[from - form];
-    if (Number.isSafeInteger(mantissa)) row[lane] = mantissa;
-  }
-  return known;
+  codeLanes(coder, layout, start, layout.width, codes, known, offset, seq);
+}
+
+/** Extra digits are cut off. What is no short decimal, or would grow too large, stays as it is. */
+function restate(row: Codes, lane: number, form: number): void {
+  const from = row[lane - 1], old = row[lane];
+  if (from === form || from >= SCALES.length || form >= SCALES.length) return;
+  const scale = SCALES[Math.abs(form - from)], mantissa = from < form ? old * scale : (old - old % scale) / scale;
+  if (Number.isSafeInteger(mantissa)) row[lane] = mantissa;
+}
+
+function rowValue(layout: Layout, codes: Codes): Value {
+  return new Value(layout, codes, NO_PARTS, 0, 0, undefined);
 }

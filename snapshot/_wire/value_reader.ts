@@ -8,7 +8,7 @@ import { CHUNK, type Field, type Layout } from "../_model/layout.ts";
 import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "../_model/value.ts";
 import { concat } from "./bytes.ts";
 import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
-import { pastOf, pastOfNew, readRow } from "./row.ts";
+import { historyOfNew, offsetOfNew, readRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
 
 type Histories = (History | undefined)[];
@@ -33,7 +33,7 @@ export class ValueReader {
 
   update(history: History, heldUntil: number): Value {
     const old = history.value!, { layout } = old;
-    const codes = readRow(this.decoder, layout, pastOf(history, heldUntil, this.#seq));
+    const codes = readRow(this.decoder, layout, history, history.contextAfter(heldUntil), this.#seq);
     this.children = history.children;
     const parts = layout.codedFields.length ? this.#updateParts(history, heldUntil) : old.parts;
     this.decoder.checkpoint();
@@ -44,7 +44,7 @@ export class ValueReader {
   create(layout: Layout, template: Value | undefined, key?: MapKey): Value {
     const { decoder } = this;
     decoder.weigh(layout.weight);
-    const codes = readRow(decoder, layout, pastOfNew(layout, template));
+    const codes = readRow(decoder, layout, historyOfNew(layout, template), offsetOfNew(template), 0);
     const parts: Part[] = layout.fields.length ? layout.fields.map(() => undefined) : NO_PARTS;
     const depth = this.#enter(layout);
     for (const field of layout.codedFields) {

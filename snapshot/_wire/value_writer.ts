@@ -6,7 +6,7 @@ import { type Children, History } from "../_model/history.ts";
 import type { Field } from "../_model/layout.ts";
 import type { Collection, Part, Value } from "../_model/value.ts";
 import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
-import { pastOf, pastOfNew, writeRow } from "./row.ts";
+import { historyOfNew, offsetOfNew, writeRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
 
 /** A shorter string is not worth editing. */
@@ -39,20 +39,9 @@ export class ValueWriter {
 
   /** Writes the value that follows a history, and returns the histories of its parts. */
   update(value: Value, history: History, heldUntil: number): Children | undefined {
-    const { encoder } = this, { layout, codes, parts } = value, old = history.value!;
-    writeRow(encoder, layout, codes, pastOf(history, heldUntil, this.#seq));
-
-    let { children } = history;
-    const fields = layout.codedFields;
-    for (let i = 0; i < fields.length; i++) {
-      const field = fields[i], { index } = field;
-      if (parts[index] === old.parts[index]) encoder.symbol(field.context + FIELD.CHANGE, PartCoding.SAME);
-      else {
-        if (children === history.children) children = children?.slice() ?? [];
-        const partHeldUntil = Math.max(heldUntil, history.seq);
-        children![index] = this.#changePart(field, parts[index], old.parts[index], children![index], partHeldUntil);
-      }
-    }
+    const { encoder } = this, { layout } = value;
+    writeRow(encoder, layout, value.codes, history, history.contextAfter(heldUntil), this.#seq);
+    const children = layout.codedFields.length === 0 ? undefined : this.#updateParts(value, history, heldUntil);
     encoder.checkpoint();
     return children;
   }
@@ -61,11 +50,26 @@ export class ValueWriter {
   create(value: Value, template: Value | undefined): void {
     const { encoder } = this, { layout, codes, parts } = value;
     encoder.weight += layout.weight;
-    writeRow(encoder, layout, codes, pastOfNew(layout, template));
+    writeRow(encoder, layout, codes, historyOfNew(layout, template), offsetOfNew(template), 0);
     for (const field of layout.codedFields) {
       this.#createPart(field, field.context + FIELD.NEW, parts[field.index], template?.parts[field.index]);
     }
     encoder.checkpoint();
+  }
+
+  #updateParts({ layout: { codedFields }, parts }: Value, history: History, heldUntil: number): Children | undefined {
+    const olds = history.value!.parts;
+    let { children } = history;
+    for (let i = 0; i < codedFields.length; i++) {
+      const field = codedFields[i], { index } = field;
+      if (parts[index] === olds[index]) this.encoder.symbol(field.context + FIELD.CHANGE, PartCoding.SAME);
+      else {
+        if (children === history.children) children = children?.slice() ?? [];
+        const partHeldUntil = Math.max(heldUntil, history.seq);
+        children![index] = this.#changePart(field, parts[index], olds[index], children![index], partHeldUntil);
+      }
+    }
+    return children;
   }
 
   #changePart(field: Field, part: Part, old: Part, history: Children[number], heldUntil: number): Children[number] {
