@@ -47,7 +47,9 @@ export const COLUMN = {
   NEW_LIKE_TEMPLATE: 477,
   FAR_CHANGE: 483,
   FAR_CODE: 484,
-  SIZE: 485,
+  /** Plus up to 2. */
+  STILL: 485,
+  SIZE: 488,
 } as const;
 
 /** How many of a column's moving contexts have one level. */
@@ -79,7 +81,7 @@ export function priorsOf(firstColumn: number, columns: number): Priors {
     }
     index.fill(AFTER_REST, column + COLUMN.WAKING, column + COLUMN.NEW);
     index.fill(FOR_NEW, column + COLUMN.NEW, column + COLUMN.FAR_CHANGE);
-    index.fill(FOR_FAR, column + COLUMN.FAR_CHANGE, column + COLUMN.SIZE);
+    index.fill(FOR_FAR, column + COLUMN.FAR_CHANGE, column + COLUMN.STILL);
   }
   return { counts, index, firstColumn, columnSize: COLUMN.SIZE };
 }

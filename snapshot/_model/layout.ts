@@ -26,6 +26,8 @@ export class Layout {
   declare readonly traits: Int32Array;
   /** For each lane, the first context of its column. */
   declare readonly columns: Int32Array;
+  /** Room for a coder to list the lanes of one row that are far off. */
+  declare readonly farLanes: Int32Array;
   /** The lanes of the mantissas of exact numbers. Each follows the lane of its form. */
   declare readonly mantissas: number[];
   readonly fields: Field[] = [];
@@ -60,6 +62,7 @@ export class Layout {
     )
       .flatMap((isMantissa, lane) => isMantissa ? lane : []);
     this.columns = new Int32Array(lanes.length);
+    this.farLanes = new Int32Array(lanes.length);
   }
 }
 

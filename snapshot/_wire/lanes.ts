@@ -23,6 +23,17 @@ const LEAST_SIZES = /* @__PURE__ */ Int32Array.from(
   (_, symbol) => symbol < FIRST_MISS ? 0 : (1 << (symbol - FIRST_MISS >> 1) >> 1) + 1,
 );
 
+const RAW_BITS_AFTER = /* @__PURE__ */ Uint8Array.from(
+  { length: ZERO },
+  (_, symbol) => RAW_BITS[symbol - FIRST_MISS >> 1] ?? 0,
+);
+
+/**
+ * A lane of a moving row is still if its last three codes are equal, as most are in wide rows. One symbol stands for
+ * those among this many lanes: 0 if none changes, and otherwise 1 plus the distance to the first that does.
+ */
+const RUN = 30;
+
 /** A change of this size or more is a jump, and is not expected again. */
 const JUMP = 1 << 19;
 
@@ -38,11 +49,11 @@ const BY_NEIGHBOUR = /* @__PURE__ */ Uint8Array.from(
   { length: 31 },
   (_, symbol) => symbol === 0 ? 0 : symbol < 4 ? 1 : 2,
 );
-const MOVING = COLUMN.MOVING, AT_ZERO = 0, AT_REST = 3;
+const MOVING = COLUMN.MOVING, STILL = COLUMN.STILL, AT_ZERO = 0, AT_REST = 3;
 
 /**
- * Writes the lanes from `start` up to `end` of the row that follows a history in packet `seq`: a symbol for each, and
- * then the codes that are far off. `offset` is where in each column its contexts start.
+ * Writes the lanes from `start` up to `end` of the row that follows a history in packet `seq`: their symbols, and then
+ * the codes that are far off. `offset` is where in each column its contexts start.
  */
 export function writeLanes(
   encoder: Encoder,
@@ -54,24 +65,27 @@ export function writeLanes(
   offset: number,
   seq: number,
 ): void {
-  const { columns, traits } = layout, last = history.value!.codes, isMoving = offset === MOVING;
+  const { columns, traits, farLanes } = layout, last = history.value!.codes, isMoving = offset === MOVING;
   const previous = isMoving ? history.previous : last, earlier = isMoving ? history.earlier : last;
   const pace = isMoving ? history.paceAt(seq) : 0, lastPace = history.pace;
-  const symbols = encoder.reserve(end - start), first = encoder.symbolCount - start | 0;
-  let neighbour = 0, hasFar = false;
+  const symbols = encoder.reserve((end - start) * 2);
+  let count = encoder.symbolCount | 0, neighbour = 0, farCount = 0;
+  // The lane at which the open run of still lanes starts, and where its symbol stands.
+  let runStart = -RUN | 0, runAt = 0;
   encoder.reserveBits(end - start);
-  for (let lane = start; lane < end; lane++) {
-    const code = codes[lane],
-      old = last[lane],
-      before = previous[lane],
-      column = columns[lane] + offset + neighbour | 0;
-    if (code === old && old === before && before === earlier[lane]) {
-      symbols[first + lane | 0] = column + contextOf(old, 0, 0) << 5 | EXACT;
-      neighbour = 0;
-      continue;
+  for (let lane = start | 0; lane < end; lane = lane + 1 | 0) {
+    const code = codes[lane], old = last[lane], before = previous[lane], oldest = earlier[lane];
+    if (isMoving && old === before && before === oldest) {
+      if (lane >= runStart + RUN) {
+        symbols[runAt = count++] = columns[runStart = lane] + STILL + neighbour << 5;
+      }
+      if (code === old) continue;
+      symbols[runAt] |= lane - runStart + 1;
+      runStart = -RUN;
     }
     const trait = traits[lane], lastChange = changeOf(old, before, trait);
-    const lastMiss = lastChange - predict(changeOf(before, earlier[lane], trait), lastPace, trait) | 0;
+    const lastMiss = lastChange - predict(changeOf(before, oldest, trait), lastPace, trait) | 0;
+    const context = columns[lane] + offset + neighbour + contextOf(old, lastChange, lastMiss) | 0;
 
     const change = changeOf(code, old, trait), miss = change - predict(lastChange, pace, trait) | 0;
     const size = sizeOf(miss), isNear = size >>> 0 <= MAX_MISS && (old + change === code || trait > 0);
@@ -85,13 +99,13 @@ export function writeLanes(
     } else if (code === 0) symbol = ZERO;
     else {
       symbol = Math.abs(code - old) < Math.abs(code) ? FAR_CHANGE : FAR_CODE;
-      hasFar = true;
+      farLanes[farCount++] = lane << 5 | symbol;
     }
-    symbols[first + lane | 0] = column + contextOf(old, lastChange, lastMiss) << 5 | symbol;
+    symbols[count++] = context << 5 | symbol;
     neighbour = BY_NEIGHBOUR[symbol];
   }
-  encoder.symbolCount = first + end;
-  if (hasFar) writeFar(encoder, layout, start, end, codes, last);
+  encoder.symbolCount = count;
+  if (farCount) writeFar(encoder, layout, farCount, codes, last);
 }
 
 /** The reverse. It fills those lanes of `codes`. */
@@ -105,62 +119,59 @@ export function readLanes(
   offset: number,
   seq: number,
 ): void {
-  const { columns, traits, bounds } = layout, last = history.value!.codes, isMoving = offset === MOVING;
+  const { columns, traits, bounds, farLanes } = layout, last = history.value!.codes, isMoving = offset === MOVING;
   const previous = isMoving ? history.previous : last, earlier = isMoving ? history.earlier : last;
   const pace = isMoving ? history.paceAt(seq) : 0, lastPace = history.pace;
-  let neighbour = 0, hasFar = false;
-  decoder.reserve(end - start);
-  for (let lane = start; lane < end; lane++) {
-    const old = last[lane], before = previous[lane], trait = traits[lane];
-    let lastChange = 0, lastMiss = 0;
-    if (old !== before || before !== earlier[lane]) {
-      lastChange = changeOf(old, before, trait);
-      lastMiss = lastChange - predict(changeOf(before, earlier[lane], trait), lastPace, trait) | 0;
+  let neighbour = 0, farCount = 0;
+  // The lane before which the open run of still lanes ends, and the one of them that changes.
+  let runEnd = 0, changing = -1;
+  decoder.reserve((end - start) * 2);
+  for (let lane = start | 0; lane < end; lane = lane + 1 | 0) {
+    const old = codes[lane] = last[lane], before = previous[lane], oldest = earlier[lane];
+    if (isMoving && old === before && before === oldest) {
+      if (lane >= runEnd) {
+        const distance = decoder.reservedSymbol(columns[lane] + STILL + neighbour | 0);
+        runEnd = lane + (distance || RUN) | 0;
+        changing = lane + distance - 1 | 0;
+      }
+      if (lane !== changing) continue;
     }
+    const trait = traits[lane], lastChange = changeOf(old, before, trait);
+    const lastMiss = lastChange - predict(changeOf(before, oldest, trait), lastPace, trait) | 0;
     const symbol = decoder.reservedSymbol(
       columns[lane] + offset + neighbour + contextOf(old, lastChange, lastMiss) | 0,
     );
     neighbour = BY_NEIGHBOUR[symbol];
-    if ((symbol | lastChange) === 0 || symbol === HELD) {
-      codes[lane] = old;
-      continue;
-    }
+
     let code = 0;
+    if (symbol === HELD) continue;
     if (symbol < ZERO) {
-      const rawBits = RAW_BITS[symbol >> 1 ? symbol - FIRST_MISS >> 1 : 0],
-        size = LEAST_SIZES[symbol] + decoder.bits(rawBits) | 0;
+      const size = LEAST_SIZES[symbol] + decoder.bits(RAW_BITS_AFTER[symbol]) | 0;
       code = old + (predict(lastChange, pace, trait) + withSign(size, symbol << 31 ^ lastChange) | 0);
       if (trait > 0) code += code < bounds[lane * 2] ? trait : code > bounds[lane * 2 + 1] ? -trait : 0;
     } else if (symbol !== ZERO) {
-      hasFar = true;
+      farLanes[farCount++] = lane << 5 | symbol;
       continue;
     }
     if (code < bounds[lane * 2] || code > bounds[lane * 2 + 1]) refuse();
     codes[lane] = code;
   }
-  if (hasFar) readFar(decoder, layout, start, end, codes, last);
+  if (farCount) readFar(decoder, layout, farCount, codes);
 }
 
-function writeFar(encoder: Encoder, { columns }: Layout, start: number, end: number, codes: Codes, last: Codes): void {
-  for (let lane = start, at = encoder.symbolCount - (end - start); lane < end; lane++, at++) {
-    const symbol = encoder.symbols[at] & 31;
-    if (symbol === FAR_CHANGE) encoder.integer(columns[lane] + COLUMN.FAR_CHANGE, codes[lane] - last[lane]);
-    if (symbol === FAR_CODE) encoder.integer(columns[lane] + COLUMN.FAR_CODE, codes[lane]);
+function writeFar(encoder: Encoder, { columns, farLanes }: Layout, count: number, codes: Codes, last: Codes): void {
+  for (let i = 0; i < count; i++) {
+    const lane = farLanes[i] >> 5;
+    if ((farLanes[i] & 31) === FAR_CODE) encoder.integer(columns[lane] + COLUMN.FAR_CODE, codes[lane]);
+    else encoder.integer(columns[lane] + COLUMN.FAR_CHANGE, codes[lane] - last[lane]);
   }
 }
 
-function readFar(
-  decoder: Decoder,
-  { columns, bounds }: Layout,
-  start: number,
-  end: number,
-  codes: Codes,
-  last: Codes,
-): void {
-  for (let lane = start, at = decoder.symbolCount - (end - start); lane < end; lane++, at++) {
-    const symbol = decoder.symbols[at] & 31;
-    if (symbol === FAR_CHANGE) codes[lane] = last[lane] + decoder.integer(columns[lane] + COLUMN.FAR_CHANGE);
-    if (symbol === FAR_CODE) codes[lane] = decoder.integer(columns[lane] + COLUMN.FAR_CODE);
+function readFar(decoder: Decoder, { columns, bounds, farLanes }: Layout, count: number, codes: Codes): void {
+  for (let i = 0; i < count; i++) {
+    const lane = farLanes[i] >> 5;
+    if ((farLanes[i] & 31) === FAR_CODE) codes[lane] = decoder.integer(columns[lane] + COLUMN.FAR_CODE);
+    else codes[lane] += decoder.integer(columns[lane] + COLUMN.FAR_CHANGE);
     if (codes[lane] < bounds[lane * 2] || codes[lane] > bounds[lane * 2 + 1]) refuse();
   }
 }
