@@ -14,9 +14,9 @@ const MAX_TOTAL = 900;
 const COUNTDOWN = 31;
 const MAX_DISTRIBUTIONS = 0xffff;
 /** How many symbols a new distribution inherits from the one that stood in for it. */
-const INHERITED_FROM_PRIOR = 10, INHERITED_FROM_SHARED = 16;
+const INHERITED_FROM_PRIOR = 6, INHERITED_FROM_SHARED = 32;
 /** A shared distribution has something to pass on once it is rebuilt this seldom. */
-const MATURE_COUNTDOWN = 40;
+const MATURE_COUNTDOWN = 16;
 
 /** What statistics start from. Contexts from `firstColumn` on come in columns of `columnSize` that are alike. */
 export interface Priors {
@@ -151,12 +151,12 @@ export class Statistics {
         total += count;
       }
     }
-    // Each symbol counts a sixteenth more than it was seen, so that none is impossible.
-    const factor = (1 << 30) / (total * 16 + SYMBOLS) | 0;
-    let sixteenthsAbove = 0;
+    // Each symbol counts a 32nd more than it was seen, so that none is impossible.
+    const factor = (1 << 30) / (total * 32 + SYMBOLS) | 0;
+    let above = 0;
     for (let i = at + SYMBOLS - 1; i > at; i--) {
-      sixteenthsAbove += (tallies[i] >> PENDING_BITS << 4) + 1;
-      starts[i] = SCALE - (Math.imul(sixteenthsAbove, factor) >> 15);
+      above += (tallies[i] >> PENDING_BITS << 5) + 1;
+      starts[i] = SCALE - (Math.imul(above, factor) >> 15);
     }
     starts[at + SYMBOLS] = SCALE;
     tallies[at + COUNTDOWN] = Math.min(1 + (total >> 2), MAX_PENDING);

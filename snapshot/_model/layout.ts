@@ -3,8 +3,8 @@ import type { AnyType, CodeRow, Key, Lane, Shape } from "@tickpack/delta/shape";
 /** How many elements of a typed array are coded as one row. */
 export const CHUNK = 16;
 
-/** The traits of a lane. An angle's trait is its number of codes. */
-export const LINEAR = 0, DISCRETE = -1;
+/** The traits of a lane: it is that of a real number, of an integer, or discrete. An angle's is its number of codes. */
+const REAL = 0, WHOLE = -1, DISCRETE = -2;
 
 /** A `withMaxSize`, and the fields under it. */
 export interface SizeLimit {
@@ -54,7 +54,7 @@ export class Layout {
     this.traits = Int32Array.from(repeated(row.numerics.flatMap(({ shape }) => {
       // The first lane of a quaternion or of an exact number tells what the others mean.
       return shape.lanes.map((lane, i) =>
-        shape.motion === "step" || (shape.unit || shape.decimal) && !i ? DISCRETE : traitOf(lane)
+        shape.motion === "step" || (shape.unit || shape.decimal) && !i ? DISCRETE : shape.whole ? WHOLE : traitOf(lane)
       );
     })));
     this.mantissas = repeated(
@@ -67,7 +67,7 @@ export class Layout {
 }
 
 function traitOf({ min, max, wraps }: Lane): number {
-  return wraps && max - min < 2 ** 30 ? max - min + 1 : LINEAR;
+  return wraps && max - min < 2 ** 30 ? max - min + 1 : REAL;
 }
 
 /** A lazy type and a converted one count as choices with one option. A table's values are not in the field itself. */
