@@ -5,8 +5,11 @@ import type { Statistics } from "./statistics.ts";
 const LOOKAHEAD = 4;
 const LAST_SYMBOL = 30;
 
+/** A hot loop throws this itself, as a call to `refuse` would keep an engine from optimizing it. */
+export const MALFORMED = "malformed";
+
 /** Refuses a packet. What it throws is the reason, and no `Error`, so that bad packets are cheap. */
-export function refuse(reason: "malformed" | "limit" = "malformed"): never {
+export function refuse(reason: "malformed" | "limit" = MALFORMED): never {
   throw reason;
 }
 
@@ -36,25 +39,33 @@ export class Decoder extends Coder {
     const first = index[context] << 5, unit = this.range >>> 15;
     let low = this.low | 0, symbol = 0, start = 0, end = Math.imul(unit, starts[first + 1]);
     while (end >>> 0 <= low >>> 0) {
-      if (symbol === LAST_SYMBOL) refuse();
+      if (symbol === LAST_SYMBOL) throw MALFORMED;
       symbol = symbol + 1 | 0;
       start = end;
       end = Math.imul(unit, starts[first + symbol + 1 | 0]);
     }
     let range = end - start | 0;
     low = low - start | 0;
-    for (; range >>> 24 === 0; range <<= 8) low = low << 8 | this.bytes[this.at++];
+    if (range >>> 24 === 0) {
+      // A symbol takes 15 bits at most, so one or two bytes come in.
+      const { bytes, at } = this, shift = Math.clz32(range) & 24;
+      low = low << shift | (bytes[at] << 8 | bytes[at + 1 | 0]) >> 16 - shift;
+      range <<= shift;
+      this.at = at + (shift >> 3) | 0;
+    }
     this.low = low;
     this.range = range;
-    this.symbols[this.symbolCount++] = context << 5 | symbol;
+    this.symbols[this.symbolCount] = context << 5 | symbol;
+    this.symbolCount = this.symbolCount + 1 | 0;
     return symbol;
   }
 
   /** Up to 16 raw bits. */
   bits(count: number): number {
-    const { bytes, rawBits } = this, at = this.length - 1 - (rawBits >> 3);
-    this.rawBits = rawBits + count;
-    return (bytes[at] | bytes[at - 1] << 8 | bytes[at - 2] << 16) >> (rawBits & 7) & (1 << count) - 1;
+    if (count === 0) return 0;
+    const { bytes, rawBits } = this, at = this.length - 1 - (rawBits >> 3) | 0;
+    this.rawBits = rawBits + count | 0;
+    return (bytes[at] | bytes[at - 1 | 0] << 8 | bytes[at - 2 | 0] << 16) >> (rawBits & 7) & (1 << count) - 1;
   }
 
   count(context: number): number {

@@ -1,7 +1,7 @@
 // Each lane is coded as how far its code misses a prediction: that its last change happens again. The model sees the
 // low 32 bits of each code. These loops take most of a packet's time. So they make no call that an engine could not
 // inline, and their constants are private, as engines fold only those into a loop.
-import { type Decoder, refuse } from "../_entropy/decoder.ts";
+import { type Decoder, MALFORMED, refuse } from "../_entropy/decoder.ts";
 import type { Encoder } from "../_entropy/encoder.ts";
 import { COLUMN } from "../_model/contexts.ts";
 import type { History } from "../_model/history.ts";
@@ -20,7 +20,6 @@ const SYMBOLS = /* @__PURE__ */ tableOf(33, (zeros) => zeros ? FIRST_MISS + (32 
 /** By symbol: the least size of its misses, and how many raw bits tell the rest. */
 const LEAST_SIZES = /* @__PURE__ */ tableOf(ZERO, (symbol) => symbol < FIRST_MISS ? 0 : (1 << (symbol >> 1) >> 2) + 1);
 const RAW_BITS = /* @__PURE__ */ tableOf(ZERO, (symbol) => Math.max((symbol >> 1) - 2, 0));
-const FIRST_WITH_RAW_BITS = 6;
 
 /**
  * A lane of a moving row is still if its last three codes are equal, and it is at 0 or no real number. In a wide row
@@ -64,7 +63,7 @@ export function writeLanes(
   // The lane at which the open run of still lanes starts, and where its symbol stands.
   let runStart = -RUN | 0, runAt = 0;
   encoder.reserveBits(end - start);
-  for (let lane = start | 0; lane < end; lane = lane + 1 | 0) {
+  for (let lane = start | 0, stop = endWithin(end, codes, last, previous, earlier); lane < stop; lane = lane + 1 | 0) {
     const code = codes[lane], old = last[lane], before = previous[lane], oldest = earlier[lane], trait = traits[lane];
     if (isMoving && isStill(old, before, oldest, trait)) {
       if (lane >= runStart + RUN) {
@@ -119,7 +118,7 @@ export function readLanes(
   // The lane before which the open run of still lanes ends, and the one of them that changes.
   let runEnd = 0, changing = -1;
   decoder.reserve((end - start) * 2);
-  for (let lane = start | 0; lane < end; lane = lane + 1 | 0) {
+  for (let lane = start | 0, stop = endWithin(end, codes, last, previous, earlier); lane < stop; lane = lane + 1 | 0) {
     const old = codes[lane] = last[lane], before = previous[lane], oldest = earlier[lane], trait = traits[lane];
     if (isMoving && isStill(old, before, oldest, trait)) {
       if (lane >= runEnd) {
@@ -139,7 +138,7 @@ export function readLanes(
 
     let code = 0;
     if (symbol < ZERO) {
-      const size = LEAST_SIZES[symbol] + (symbol < FIRST_WITH_RAW_BITS ? 0 : decoder.bits(RAW_BITS[symbol])) | 0;
+      const size = LEAST_SIZES[symbol] + decoder.bits(RAW_BITS[symbol]) | 0;
       const change = predict(lastChange, pace, trait) + withSign(size, symbol << 31 ^ lastChange) | 0;
       code = old + (change & ~zeroMaskOf(symbol ^ HELD));
       if (trait > 0) code += code < bounds[lane * 2] ? trait : code > bounds[lane * 2 + 1] ? -trait : 0;
@@ -147,7 +146,7 @@ export function readLanes(
       farLanes[farCount++] = lane << 5 | symbol;
       continue;
     }
-    if (code < bounds[lane * 2] || code > bounds[lane * 2 + 1]) refuse();
+    if (code < bounds[lane << 1] || code > bounds[lane << 1 | 1]) throw MALFORMED;
     codes[lane] = code;
   }
   if (farCount) readFar(decoder, layout, farCount, codes);
@@ -181,6 +180,11 @@ function changeOf(to: number, from: number, trait: number): number {
 function predict(change: number, pace: number, trait: number): number {
   const isSmall = change + JUMP >>> 0 < JUMP * 2;
   return isSmall && trait !== DISCRETE ? Math.imul(change, pace) + 32 >> 6 : 0;
+}
+
+/** The same end. Looking at the rows before a loop lets an engine check what kind they are only once. */
+function endWithin(end: number, a: Codes, b: Codes, c: Codes, d: Codes): number {
+  return a.length < end || b.length < end || c.length < end || d.length < end ? 0 : end;
 }
 
 function isStill(last: number, previous: number, earlier: number, trait: number): boolean {
