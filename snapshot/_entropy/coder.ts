@@ -10,6 +10,7 @@ export const PIECE_BITS = 16;
 const YOUNG = 4096, BATCH = 256;
 /** Learning takes time and gains less and less, so it skips more symbols the more each column has learned. */
 const LEARNED_PER_STRIDE = 1024, MAX_STRIDE = 7;
+const LEAN_LEARNED_PER_STRIDE = 32, LEAN_MAX_STRIDE = 15;
 
 /**
  * What the two directions of the range coder have in common. Symbols are range-coded from the front of a packet, and
@@ -84,10 +85,11 @@ export abstract class Coder {
     this.#pausedAt = this.symbolCount;
   }
 
-  #sample({ learned, index, priors }: Statistics, from: number, samples: number[]): number[] {
+  #sample({ learned, isLean, index, priors }: Statistics, from: number, samples: number[]): number[] {
     const { symbols, symbolCount } = this;
     const columns = 4 + (index.length - priors.firstColumn) / priors.columnSize;
-    const stride = Math.min(1 + Math.floor(learned / (columns * LEARNED_PER_STRIDE)), MAX_STRIDE);
+    const strides = learned / (columns * (isLean ? LEAN_LEARNED_PER_STRIDE : LEARNED_PER_STRIDE));
+    const stride = 1 + Math.min(strides, (isLean ? LEAN_MAX_STRIDE : MAX_STRIDE) - 1) | 0;
     // A first symbol that varies keeps the stride from always meeting the same lanes.
     const first = stride === 1 ? from : from + (Math.imul(learned, 0x9e3779b1) >>> 16) % stride;
     let count = 0;

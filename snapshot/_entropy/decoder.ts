@@ -62,7 +62,6 @@ export class Decoder extends Coder {
 
   /** Up to 16 raw bits. */
   bits(count: number): number {
-    if (count === 0) return 0;
     const { bytes, rawBits } = this, at = this.length - 1 - (rawBits >> 3) | 0;
     this.rawBits = rawBits + count | 0;
     return (bytes[at] | bytes[at - 1 | 0] << 8 | bytes[at - 2 | 0] << 16) >> (rawBits & 7) & (1 << count) - 1;

@@ -47,11 +47,23 @@ export class Encoder extends Coder {
     if (end > this.#raw.length) this.#raw = withRoom(this.#raw, end);
   }
 
+  /** Makes room for the symbols and raw bits of so many lanes. */
+  reserveRow(lanes: number): Int32Array {
+    this.reserveBits(lanes);
+    return this.reserve(lanes * 2);
+  }
+
   reservedBits(value: number, count: number): void {
     const { rawBits } = this, raw = this.#raw, at = rawBits >> 4, joined = raw[at] | value << (rawBits & 15);
     raw[at] = joined;
     raw[at + 1] = joined >>> 16;
     this.rawBits = rawBits + count | 0;
+  }
+
+  /** The 16 raw bits from this one on, with zeros past the last. */
+  bitsFrom(position: number): number {
+    const raw = this.#raw, at = position >> 4, bits = (raw[at] | raw[at + 1] << 16) >> (position & 15);
+    return bits & (1 << Math.min(this.rawBits - position, 16)) - 1;
   }
 
   /** A safe integer that is not negative. */

@@ -10,7 +10,7 @@ const SCALE = 1 << 15;
 const PENDING_BITS = 6, MAX_PENDING = 63;
 /** Counts are halved above this total, so that old symbols fade. */
 const MAX_TOTAL = 900;
-/** The last place of a distribution's tallies holds how many more symbols it takes until a rebuild. */
+/** The last tally of a distribution is `total << 6 | countdown`: its total at the next rebuild, and how far off that is. */
 const COUNTDOWN = 31;
 const MAX_DISTRIBUTIONS = 0xffff;
 /** How many symbols a new distribution inherits from the one that stood in for it. */
@@ -42,6 +42,8 @@ export class Statistics {
   owners: number[];
   /** How many symbols have been learned. */
   learned = 0;
+  /** Set to learn less, for a link whose work and memory no other link shares. */
+  isLean = false;
 
   constructor(readonly priors: Priors, original?: Statistics) {
     const room = priors.counts.length << STRIDE_BITS;
@@ -49,7 +51,7 @@ export class Statistics {
     this.starts = original?.starts.slice() ?? new Uint16Array(room);
     this.tallies = original?.tallies.slice() ?? new Uint16Array(room);
     this.owners = original?.owners.slice() ?? priors.counts.map(() => 0);
-    if (original) this.learned = original.learned;
+    if (original) this.learned = original.learned, this.isLean = original.isLean;
     else priors.counts.forEach((counts, number) => this.setCounts(number, counts));
   }
 
@@ -66,7 +68,7 @@ export class Statistics {
       if (number < priorCount && (number = this.#leavePrior(context)) < 0) continue;
       const { tallies } = this, at = number << STRIDE_BITS;
       tallies[at | sample & 31]++;
-      if (--tallies[at | COUNTDOWN] === 0) this.#refresh(number, context);
+      if ((--tallies[at | COUNTDOWN] & MAX_PENDING) === 0) this.#refresh(number, context);
     }
     this.learned += samples.length;
   }
@@ -100,8 +102,7 @@ export class Statistics {
   setCounts(number: number, counts: number[], pending: number[] = []): boolean {
     const { tallies } = this, at = number << STRIDE_BITS;
     counts.forEach((count, symbol) => tallies[at + symbol] = count << PENDING_BITS);
-    this.#rebuild(at);
-    if (sum(counts) > MAX_TOTAL || sum(pending) >= tallies[at + COUNTDOWN]) return false;
+    if (sum(counts) > MAX_TOTAL || sum(pending) >= this.#rebuild(at, sum(counts))) return false;
     pending.forEach((count, symbol) => tallies[at + symbol] += count);
     tallies[at + COUNTDOWN] -= sum(pending);
     return true;
@@ -116,51 +117,62 @@ export class Statistics {
   /** The context on which a shared countdown ends moves out. That favours frequent ones, and needs no counters. */
   #refresh(number: number, context: number): void {
     const at = number << STRIDE_BITS;
-    this.#rebuild(at);
-    const isMature = this.tallies[at + COUNTDOWN] >= MATURE_COUNTDOWN;
+    const countdown = this.#rebuild(at, this.tallies[at + COUNTDOWN] >> PENDING_BITS);
+    const isMature = countdown >= (this.isLean ? MAX_PENDING : MATURE_COUNTDOWN);
     if (this.owners[number] < 0 && isMature) this.#inherit(number, context, INHERITED_FROM_SHARED);
   }
 
   /** Makes a distribution in the proportions of another, and returns its number, or -1 if there is no room. */
-  #inherit(parent: number, owner: number, total: number): number {
+  #inherit(parent: number, owner: number, weight: number): number {
     if (this.owners.length === MAX_DISTRIBUTIONS) return -1;
     const number = this.add(owner), { starts, tallies } = this;
     const from = parent << STRIDE_BITS, at = number << STRIDE_BITS;
+    let total = 0;
     for (let symbol = 0; symbol < SYMBOLS; symbol++) {
-      const share = starts[from + symbol + 1] - starts[from + symbol];
-      tallies[at + symbol] = (share * total + SCALE * 3 / 4) >> 15 << PENDING_BITS;
+      const count = (starts[from + symbol + 1] - starts[from + symbol]) * weight + SCALE * 3 / 4 >> 15;
+      tallies[at + symbol] = count << PENDING_BITS;
+      total += count;
     }
-    this.#rebuild(at);
+    this.#rebuild(at, total);
     return number;
   }
 
-  /** Moves the pending symbols to the counts, and works out the shares from those. */
-  #rebuild(at: number): void {
+  /** Moves the pending symbols to the counts, which makes this total, and works out the shares. Returns the countdown. */
+  #rebuild(at: number, total: number): number {
     const { starts, tallies } = this;
-    let total = 0;
-    for (let i = at; i < at + SYMBOLS; i++) {
-      const count = (tallies[i] >> PENDING_BITS) + (tallies[i] & MAX_PENDING);
-      tallies[i] = count << PENDING_BITS;
-      total += count;
-    }
-    if (total > MAX_TOTAL) {
-      total = 0;
-      for (let i = at; i < at + SYMBOLS; i++) {
-        const count = tallies[i] >> PENDING_BITS + 1;
-        tallies[i] = count << PENDING_BITS;
-        total += count;
-      }
-    }
+    if (total > MAX_TOTAL) total = this.#halve(at);
     // Each symbol counts a 32nd more than it was seen, so that none is impossible.
     const factor = (1 << 30) / (total * 32 + SYMBOLS) | 0;
     let above = 0;
-    for (let i = at + SYMBOLS - 1; i > at; i--) {
-      above += (tallies[i] >> PENDING_BITS << 5) + 1;
+    for (let i = at + SYMBOLS - 1; i >= at; i--) {
+      const count = countOf(tallies[i]);
+      tallies[i] = count << PENDING_BITS;
+      above = above + (count << 5) + 1 | 0;
       starts[i] = SCALE - (Math.imul(above, factor) >> 15);
     }
+    starts[at] = 0;
     starts[at + SYMBOLS] = SCALE;
-    tallies[at + COUNTDOWN] = Math.min(1 + (total >> 2), MAX_PENDING);
+    const countdown = Math.min(1 + (total >> (this.isLean ? 0 : 2)), MAX_PENDING);
+    tallies[at + COUNTDOWN] = total + countdown << PENDING_BITS | countdown;
+    return countdown;
   }
+
+  /** Returns the new total. */
+  #halve(at: number): number {
+    const { tallies } = this;
+    let total = 0;
+    for (let i = at; i < at + SYMBOLS; i++) {
+      const count = countOf(tallies[i]) >> 1;
+      tallies[i] = count << PENDING_BITS;
+      total += count;
+    }
+    return total;
+  }
+}
+
+/** A tally's count with its pending symbols. */
+function countOf(tally: number): number {
+  return (tally >> PENDING_BITS) + (tally & MAX_PENDING);
 }
 
 function sum(numbers: number[]): number {

@@ -36,6 +36,7 @@ export class Baseline<T extends Table = Table> {
     }
     for (let i = 0; i < tables.length; i++) tables[i].tidy(seq);
 
+    if (packet.isLean) this.statistics.isLean = true;
     this.statistics.learn(packet.samples);
     if (!packet.isKey) {
       this.tickPace = Math.min(Math.floor((packet.tick - this.tick) / (seq - this.seq)), MAX_TICK_PACE);

@@ -1,10 +1,10 @@
-import type { AnyType, CodeRow, Key, Lane, Shape } from "@tickpack/delta/shape";
+import type { AnyType, CodeRow, Key, NumericShape, Shape } from "@tickpack/delta/shape";
 
 /** How many elements of a typed array are coded as one row. */
 export const CHUNK = 16;
 
-/** The traits of a lane: it is that of a real number, of an integer, or discrete. An angle's is its number of codes. */
-const REAL = 0, WHOLE = -1, DISCRETE = -2;
+/** The kinds of lane. */
+const REAL = 0, WHOLE = 1, DISCRETE = 2, ANGLE = 3;
 
 /** A `withMaxSize`, and the fields under it. */
 export interface SizeLimit {
@@ -23,9 +23,10 @@ export class Layout {
   declare readonly zeros: number[];
   /** For each lane, its least and its greatest code. */
   declare readonly bounds: Float64Array;
-  declare readonly traits: Int32Array;
-  /** For each lane, the first context of its column. */
-  declare readonly columns: Int32Array;
+  /** For each lane, the first context of its column times 4, plus its kind. */
+  declare readonly lanes: Int32Array;
+  /** For each lane of an angle, its number of codes. */
+  declare readonly turns: Int32Array;
   /** Room for a coder to list the lanes of one row that are far off. */
   declare readonly farLanes: Int32Array;
   /** The lanes of the mantissas of exact numbers. Each follows the lane of its form. */
@@ -51,23 +52,32 @@ export class Layout {
     this.zeros = row.zeros.slice();
     while (this.zeros.length < lanes.length) this.zeros.push(...row.zeros);
     this.bounds = Float64Array.from(lanes.flatMap(({ min, max }) => [min, max]));
-    this.traits = Int32Array.from(repeated(row.numerics.flatMap(({ shape }) => {
-      // The first lane of a quaternion or of an exact number tells what the others mean.
-      return shape.lanes.map((lane, i) =>
-        shape.motion === "step" || (shape.unit || shape.decimal) && !i ? DISCRETE : shape.whole ? WHOLE : traitOf(lane)
-      );
-    })));
+    this.lanes = Int32Array.from(
+      repeated(row.numerics.flatMap(({ shape }) => shape.lanes.map((_, i) => kindOf(shape, i)))),
+    );
+    this.turns = Int32Array.from(lanes, ({ max, wraps }) => wraps ? max + 1 : 0);
     this.mantissas = repeated(
       row.numerics.flatMap(({ shape }) => shape.lanes.map((_, i) => !!shape.decimal && i === 1)),
     )
       .flatMap((isMantissa, lane) => isMantissa ? lane : []);
-    this.columns = new Int32Array(lanes.length);
     this.farLanes = new Int32Array(lanes.length);
+  }
+
+  /** The first context of a lane's column. */
+  columnOf(lane: number): number {
+    return this.lanes[lane] >> 2;
+  }
+
+  /** Moves each lane's column by this many contexts. */
+  shiftColumns(shiftOf: (lane: number) => number): void {
+    this.lanes.forEach((_, lane) => this.lanes[lane] += shiftOf(lane) << 2);
   }
 }
 
-function traitOf({ min, max, wraps }: Lane): number {
-  return wraps && max - min < 2 ** 30 ? max - min + 1 : REAL;
+/** The first lane of a quaternion or of an exact number tells what the others mean. */
+function kindOf({ motion, unit, decimal, whole, lanes }: NumericShape, index: number): number {
+  if (motion === "step" || (unit || decimal) && index === 0) return DISCRETE;
+  return whole ? WHOLE : lanes[index].wraps && lanes[index].max < 2 ** 30 ? ANGLE : REAL;
 }
 
 /** A lazy type and a converted one count as choices with one option. A table's values are not in the field itself. */

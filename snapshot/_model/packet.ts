@@ -33,6 +33,8 @@ export class Packet<E extends Entry = Entry> {
   tick = 0;
   /** Whether it is coded against the origin, as nothing has been committed yet. */
   isKey = false;
+  /** Set on the key packet of a link whose statistics are to learn less. */
+  isLean = false;
   /** Whether all that it leaves out is as in its baseline. Otherwise it is partial, and says nothing of the rest. */
   isComplete = true;
   /** Whether both ends keep it, to commit it once it is acknowledged. */
@@ -59,7 +61,7 @@ export class Packet<E extends Entry = Entry> {
     this.isKey = isKey;
     this.isKept = isKept;
     this.isComplete = true;
-    this.sweeps = this.movesRanks = false;
+    this.isLean = this.sweeps = this.movesRanks = false;
     this.spawnsAfter = this.count = 0;
     this.fragment = undefined;
     return this;

@@ -51,7 +51,7 @@ export class Schema {
         indices: fields.flatMap(({ tables }) => tables.map(({ index }) => index)),
       }))
       .filter(({ indices }) => indices.length);
-    for (const { columns } of this.layouts) columns.forEach((column, lane) => columns[lane] = column + this.#contexts);
+    for (const layout of this.layouts) layout.shiftColumns(() => this.#contexts);
     this.statistics = new Statistics(priorsOf(this.#contexts, this.#columns));
   }
 
@@ -76,7 +76,7 @@ export class Schema {
     if (this.#parts > MAX_PARTS) {
       throw new RangeError(`Cannot use the type in a snapshot: it has more than ${MAX_PARTS} codes and other fields`);
     }
-    layout.columns.forEach((_, lane) => layout.columns[lane] = (this.#columns + lane % width) * COLUMN.SIZE);
+    layout.shiftColumns((lane) => (this.#columns + lane % width) * COLUMN.SIZE);
     this.#columns += width;
     this.layouts.push(layout);
     return layout;

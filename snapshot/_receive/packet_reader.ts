@@ -7,7 +7,7 @@ import { breaksSizeLimit } from "../_model/limits.ts";
 import type { Origin } from "../_model/origin.ts";
 import { NO_SPAWN, Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
-import { Action, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { Action, LEAN, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
 import { ValueReader } from "../_wire/value_reader.ts";
 import type { Replica } from "./replica.ts";
@@ -46,9 +46,10 @@ export class PacketReader {
     const packet = this.#packet.reset(baseline.seq + packets, tick, baseline.seq === 0, !(flags & UNKEPT));
     packet.isComplete = !(flags & PARTIAL);
     packet.sweeps = !!(flags & SWEEPS);
+    packet.isLean = !!(flags & LEAN);
     const distance = isLossy && !packet.isComplete ? decoder.count(PACKET.SPAWNS_AFTER) : 0;
     packet.spawnsAfter = distance && packet.seq - distance;
-    if (flags >= SWEEPS * 2 || packets > 2 ** 32 || !packet.isKept && !isLossy) refuse();
+    if (flags >= (packet.isKey ? 2 * LEAN : LEAN) || packets > 2 ** 32 || !packet.isKept && !isLossy) refuse();
     if (packet.tick < Math.max(baseline.tick, 0) || packet.tick > Number.MAX_SAFE_INTEGER) refuse();
     return packet;
   }

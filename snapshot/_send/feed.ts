@@ -1,4 +1,5 @@
 import type { Value } from "../_model/value.ts";
+import type { RowMemo } from "./row_memo.ts";
 
 /** Waits for an entity to change. */
 export interface Sleeper {
@@ -20,6 +21,7 @@ export class Entity {
   next: Entity | undefined = undefined;
   /** A note that a filter leaves while it compares two sets of entities. */
   mark = 0;
+  memo: RowMemo | undefined = undefined;
   #sleepers: Sleeper[] | undefined = undefined;
 
   /** The key is as the receiver will see it, which for a string with a lone surrogate is not as the game has it. */

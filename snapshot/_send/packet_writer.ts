@@ -1,15 +1,16 @@
 import { Encoder, type Mark } from "../_entropy/encoder.ts";
 import type { Baseline } from "../_model/baseline.ts";
-import { PACKET, TABLE } from "../_model/contexts.ts";
-import { History } from "../_model/history.ts";
+import { COLUMN, PACKET, TABLE } from "../_model/contexts.ts";
+import { type Children, History } from "../_model/history.ts";
 import { valueOfKey } from "../_model/keys.ts";
 import type { Origin } from "../_model/origin.ts";
 import { type Fragment, NO_SPAWN, type Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
-import { Action, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { Action, LEAN, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
 import { ValueWriter } from "../_wire/value_writer.ts";
 import { rebase } from "./rebase.ts";
+import { RowMemo } from "./row_memo.ts";
 import type { Track, TrackTable } from "./track.ts";
 
 /** The most bytes of a packet or a transfer. Their bits must be countable in 31 bits. */
@@ -34,6 +35,8 @@ export interface Bookmark {
 /** Writes the body of one packet at a time, and notes in the packet what it says. One serves all of a sender's links. */
 export class PacketWriter {
   readonly encoder: Encoder = new Encoder();
+  /** How many streams it serves. From a few on, rows are worth remembering. */
+  streamCount = 0;
   readonly #values = new ValueWriter(this.encoder);
   #packet!: Packet<Track>;
   #baseline!: Baseline<TrackTable>;
@@ -51,10 +54,8 @@ export class PacketWriter {
     encoder.start(baseline.statistics, at, limit);
     if (isComplete) encoder.learnInside();
 
-    encoder.symbol(
-      PACKET.FLAGS,
-      (isComplete ? 0 : PARTIAL) + (packet.isKept ? 0 : UNKEPT) + (packet.sweeps ? SWEEPS : 0),
-    );
+    const kind = (isComplete ? 0 : PARTIAL) + (packet.isKept ? 0 : UNKEPT) + (packet.sweeps ? SWEEPS : 0);
+    encoder.symbol(PACKET.FLAGS, kind + (packet.isLean ? LEAN : 0));
     if (isLossy) encoder.count(PACKET.SEQ, packets - 1);
     encoder.integer(PACKET.TICK, packet.tick - baseline.tick - packets * baseline.tickPace);
     if (isLossy && !isComplete) encoder.count(PACKET.SPAWNS_AFTER, spawnsAfter && seq - spawnsAfter);
@@ -67,6 +68,7 @@ export class PacketWriter {
   /** Says of each active track of a table what has become of it. */
   actions({ active, layout }: TrackTable): void {
     const { encoder } = this, { seq, completeSeq } = this.#baseline, packet = this.#packet;
+    const values = this.#values, isShared = this.streamCount > 2;
     for (let i = 0; i < active.length; i++) {
       const track = active[i], { value } = track.entity;
       const context = layout.context + TABLE.ACTION + seq - track.seq;
@@ -76,7 +78,10 @@ export class PacketWriter {
       } else if (value === track.value || track.life !== track.committedLife) encoder.symbol(context, Action.REST);
       else {
         encoder.symbol(context, Action.UPDATE);
-        packet.add(track, value, this.#values.update(value, track, completeSeq), NO_SPAWN);
+        const children = isShared
+          ? this.#updateShared(track, value, completeSeq)
+          : values.update(value, track, completeSeq);
+        packet.add(track, value, children, NO_SPAWN);
       }
     }
   }
@@ -150,6 +155,19 @@ export class PacketWriter {
     if (this.#packet.isKept) this.encoder.sampleInto(this.#packet.samples);
     this.#packet.seal();
     return length;
+  }
+
+  /** As `update`, but the first stream to write a moving row leaves it for the others to copy. */
+  #updateShared(track: Track, value: Value, heldUntil: number): Children | undefined {
+    const { encoder } = this, values = this.#values;
+    if (track.contextAfter(heldUntil) !== COLUMN.MOVING) return values.update(value, track, heldUntil);
+    const memo = track.entity.memo ??= new RowMemo(), pace = track.paceAt(this.#packet.seq);
+    if (!memo.isFor(value)) {
+      const mark = encoder.mark();
+      values.updateRow(value, track, heldUntil);
+      memo.record(encoder, mark, value, track, pace);
+    } else if (!memo.replay(encoder, track, pace)) values.updateRow(value, track, heldUntil);
+    return values.updateRest(value, track, heldUntil);
   }
 
   #operate(operation: number): void {

@@ -35,6 +35,7 @@ export class Stream {
     const statistics = (from ?? schema).statistics.clone();
     this.baseline = Object.assign(new Baseline(tables, statistics), from, { tables, statistics });
     this.seq = this.#resolvedSeq = this.baseline.seq;
+    writer.streamCount++;
   }
 
   /** The tracks that travel in transfers, or wait for one. */
@@ -79,11 +80,14 @@ export class Stream {
   }
 
   close(): void {
+    this.writer.streamCount--;
     for (const table of this.baseline.tables) table.close();
   }
 
   #newPacket(seq: number, isKept: boolean): Packet<Track> {
-    return (this.#spare ??= new Packet()).reset(seq, this.view.world.tick, this.baseline.seq === 0, isKept);
+    const packet = (this.#spare ??= new Packet()).reset(seq, this.view.world.tick, this.baseline.seq === 0, isKept);
+    packet.isLean = packet.isKey && this.view.rules.size > 0;
+    return packet;
   }
 
   #start(packet: Packet<Track>, maxBytes: number): void {

@@ -1,7 +1,7 @@
 // The symbols that give a packet its structure.
 
 /** The flags of a packet, which add up to one symbol. */
-export const PARTIAL = 1, UNKEPT = 2, SWEEPS = 4;
+export const PARTIAL = 1, UNKEPT = 2, SWEEPS = 4, LEAN = 8;
 
 /** What a complete packet says of each active entry. */
 export const Action = { REST: 0, UPDATE: 1, REMOVE: 2 } as const;

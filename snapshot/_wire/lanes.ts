@@ -11,15 +11,17 @@ import type { Codes } from "../_model/value.ts";
 /** The code is as predicted, or else as it was. */
 const EXACT = 0, HELD = 1;
 /** Then come two symbols for each width of a miss's size less 1: one along the last change, and one against it. */
-const FIRST_MISS = 2, MAX_MISS = 4096;
+const FIRST_MISS = 2, FIRST_WITH_RAW_BITS = 6, MAX_MISS = 4096;
 /** The code is 0. Or it is far off, and follows whole, as a change or as itself. */
 const ZERO = 28, FAR_CHANGE = 29, FAR_CODE = 30;
 
-/** By the leading zeros of a miss's size less 1, its first symbol. Only a size of 0 has no leading zeros. */
-const SYMBOLS = /* @__PURE__ */ tableOf(33, (zeros) => zeros ? FIRST_MISS + (32 - zeros) * 2 : EXACT);
-/** By symbol: the least size of its misses, and how many raw bits tell the rest. */
+/** By a miss along the last change, from -4096 up: its symbol. */
+const SYMBOLS = /* @__PURE__ */ tableOf(2 * MAX_MISS + 1, (index) => {
+  const miss = index - MAX_MISS;
+  return miss ? FIRST_MISS + 2 * (32 - Math.clz32(Math.abs(miss) - 1)) + (miss < 0 ? 1 : 0) : EXACT;
+});
+/** By symbol, the least size of its misses. */
 const LEAST_SIZES = /* @__PURE__ */ tableOf(ZERO, (symbol) => symbol < FIRST_MISS ? 0 : (1 << (symbol >> 1) >> 2) + 1);
-const RAW_BITS = /* @__PURE__ */ tableOf(ZERO, (symbol) => Math.max((symbol >> 1) - 2, 0));
 
 /**
  * A lane of a moving row is still if its last three codes are equal, and it is at 0 or no real number. In a wide row
@@ -30,15 +32,14 @@ const RUN = 30;
 
 /** A change of this size or more is a jump, and is not expected again. */
 const JUMP = 1 << 19;
-/** The trait of a lane that is expected to hold. */
-const DISCRETE = -2;
+/** The kinds of lane, as a layout has them. An angle takes the shorter way, and a discrete lane is expected to hold. */
+const REAL = 0, DISCRETE = 2, ANGLE = 3;
 
-// A moving lane's context is the sum of four parts. These two are looked up by the leading zeros of a number.
-const BY_LAST_MISS = /* @__PURE__ */ tableOf(33, (zeros) => Math.min(32 - zeros, 6) * 42);
+// A moving lane's context is the sum of three parts. The first two are looked up by the leading zeros of a size.
+const BY_LAST_MISS = /* @__PURE__ */ tableOf(66, (index) => Math.min(32 - (index >> 1), 6) * 42 + (index & 1) * 21);
 const BY_LAST_CHANGE = /* @__PURE__ */ tableOf(33, (zeros) => 3 + 3 * ([0, 1, 2, 3, 3, 4, 4][32 - zeros] ?? 5));
-const SLOWED_DOWN = 21;
 /** By the symbol of the lane before. */
-const BY_NEIGHBOUR = /* @__PURE__ */ tableOf(31, (symbol) => symbol === EXACT ? 0 : symbol < 8 ? 1 : 2);
+const BY_NEIGHBOUR = /* @__PURE__ */ tableOf(32, (symbol) => symbol === EXACT ? 0 : symbol < 8 ? 1 : 2);
 const MOVING = COLUMN.MOVING, STILL = COLUMN.STILL;
 
 /**
@@ -55,52 +56,60 @@ export function writeLanes(
   offset: number,
   seq: number,
 ): void {
-  const { columns, traits, farLanes } = layout, last = history.value!.codes, isMoving = offset === MOVING;
+  const { lanes } = layout, last = history.value!.codes, isMoving = offset === MOVING;
   const previous = isMoving ? history.previous : last, earlier = isMoving ? history.earlier : last;
-  const pace = isMoving ? history.paceAt(seq) : 0, lastPace = history.pace;
-  const symbols = encoder.reserve((end - start) * 2);
+  const pace = isMoving ? history.paceAt(seq) | 0 : 0, lastPace = history.pace | 0, base = offset | 0;
+  const stop = endWithin(end, codes, last, previous, earlier), symbols = encoder.reserveRow(end - start);
   let count = encoder.symbolCount | 0, neighbour = 0, farCount = 0;
   // The lane at which the open run of still lanes starts, and where its symbol stands.
   let runStart = -RUN | 0, runAt = 0;
-  encoder.reserveBits(end - start);
-  for (let lane = start | 0, stop = endWithin(end, codes, last, previous, earlier); lane < stop; lane = lane + 1 | 0) {
-    const code = codes[lane], old = last[lane], before = previous[lane], oldest = earlier[lane], trait = traits[lane];
-    if (isMoving && isStill(old, before, oldest, trait)) {
+  for (let lane = start | 0; lane < stop; lane = lane + 1 | 0) {
+    const code = codes[lane], old = last[lane], low = old | 0, before = previous[lane] | 0;
+    const kind = lanes[lane] & 3, column = (lanes[lane] >> 2) + neighbour | 0;
+    let change = (code | 0) - low | 0, lastChange = low - before | 0, changeBefore = before - (earlier[lane] | 0) | 0;
+    if ((lastChange | changeBefore) === 0 && isMoving && (kind !== REAL || low === 0)) {
       if (lane >= runStart + RUN) {
-        symbols[runAt = count++] = columns[runStart = lane] + STILL + neighbour << 5;
+        symbols[runAt = count] = column + STILL << 5;
+        count = count + 1 | 0;
+        runStart = lane;
       }
       neighbour = 0;
       if (code === old) continue;
       symbols[runAt] |= lane - runStart + 1;
       runStart = -RUN;
     }
-    const lastChange = changeOf(old, before, trait);
-    const lastMiss = lastChange - predict(changeOf(before, oldest, trait), lastPace, trait) | 0;
-    const context = columns[lane] + offset + neighbour + contextOf(old, lastChange, lastMiss) | 0;
+    if (kind === ANGLE) {
+      change = shortest(change, layout.turns[lane]);
+      lastChange = shortest(lastChange, layout.turns[lane]);
+      changeBefore = shortest(changeBefore, layout.turns[lane]);
+    }
+    const context = column + base + contextOf(low, lastChange, lastChange - predict(changeBefore, lastPace, kind) | 0) |
+      0;
 
-    const change = changeOf(code, old, trait), miss = change - predict(lastChange, pace, trait) | 0;
-    const size = sizeOf(miss), isNear = size >>> 0 <= MAX_MISS && (old + change === code || trait > 0);
+    const miss = along(change - predict(lastChange, pace, kind) | 0, lastChange);
     let symbol = HELD;
-    if (isNear && (code !== 0 || size <= 2)) {
-      // Which of these it is cannot be foreseen, so masks take the place of branches.
-      const isMiss = -size >> 31, isHeld = isMiss & zeroMaskOf(change);
-      symbol = (SYMBOLS[Math.clz32(size - 1)] | (miss ^ lastChange) >>> 31 & isMiss) & ~isHeld | HELD & isHeld;
-      const rawBits = RAW_BITS[symbol];
-      encoder.reservedBits(size - 1 & (1 << rawBits) - 1, rawBits);
+    if (miss + MAX_MISS >>> 0 <= 2 * MAX_MISS && isWithin31Bits(code, old)) {
+      symbol = SYMBOLS[miss + MAX_MISS | 0];
+      if (symbol >= FIRST_WITH_RAW_BITS && change !== 0) {
+        const rawBits = (symbol >> 1) - 2;
+        if (code === 0) symbol = ZERO;
+        else encoder.reservedBits(sizeOf(miss) - 1 & (1 << rawBits) - 1, rawBits);
+      } else symbol = change === 0 && miss !== 0 ? HELD : symbol;
     } else if (code === old) symbol = HELD;
     else if (code === 0) symbol = ZERO;
     else {
       symbol = Math.abs(code - old) < Math.abs(code) ? FAR_CHANGE : FAR_CODE;
-      farLanes[farCount++] = lane << 5 | symbol;
+      layout.farLanes[farCount++] = lane << 5 | symbol;
     }
-    symbols[count++] = context << 5 | symbol;
-    neighbour = BY_NEIGHBOUR[symbol];
+    symbols[count] = context << 5 | symbol;
+    count = count + 1 | 0;
+    neighbour = BY_NEIGHBOUR[symbol & 31];
   }
   encoder.symbolCount = count;
   if (farCount) writeFar(encoder, layout, farCount, codes, last);
 }
 
-/** The reverse. It fills those lanes of `codes`. */
+/** The reverse. It changes those lanes of `codes`, which start as the history's last ones. */
 export function readLanes(
   decoder: Decoder,
   layout: Layout,
@@ -111,39 +120,44 @@ export function readLanes(
   offset: number,
   seq: number,
 ): void {
-  const { columns, traits, bounds, farLanes } = layout, last = history.value!.codes, isMoving = offset === MOVING;
+  const { lanes, bounds } = layout, last = history.value!.codes, isMoving = offset === MOVING;
   const previous = isMoving ? history.previous : last, earlier = isMoving ? history.earlier : last;
-  const pace = isMoving ? history.paceAt(seq) : 0, lastPace = history.pace;
+  const pace = isMoving ? history.paceAt(seq) | 0 : 0, lastPace = history.pace | 0, base = offset | 0;
+  const stop = endWithin(end, codes, last, previous, earlier);
   let neighbour = 0, farCount = 0;
   // The lane before which the open run of still lanes ends, and the one of them that changes.
   let runEnd = 0, changing = -1;
   decoder.reserve((end - start) * 2);
-  for (let lane = start | 0, stop = endWithin(end, codes, last, previous, earlier); lane < stop; lane = lane + 1 | 0) {
-    const old = codes[lane] = last[lane], before = previous[lane], oldest = earlier[lane], trait = traits[lane];
-    if (isMoving && isStill(old, before, oldest, trait)) {
+  for (let lane = start | 0; lane < stop; lane = lane + 1 | 0) {
+    const old = last[lane], low = old | 0, before = previous[lane] | 0;
+    const kind = lanes[lane] & 3, column = (lanes[lane] >> 2) + neighbour | 0;
+    let lastChange = low - before | 0, changeBefore = before - (earlier[lane] | 0) | 0;
+    if ((lastChange | changeBefore) === 0 && isMoving && (kind !== REAL || low === 0)) {
       if (lane >= runEnd) {
-        const distance = decoder.reservedSymbol(columns[lane] + STILL + neighbour | 0);
+        const distance = decoder.reservedSymbol(column + STILL | 0);
         runEnd = lane + (distance || RUN) | 0;
         changing = lane + distance - 1 | 0;
       }
       neighbour = 0;
       if (lane !== changing) continue;
     }
-    const lastChange = changeOf(old, before, trait);
-    const lastMiss = lastChange - predict(changeOf(before, oldest, trait), lastPace, trait) | 0;
-    const symbol = decoder.reservedSymbol(
-      columns[lane] + offset + neighbour + contextOf(old, lastChange, lastMiss) | 0,
-    );
-    neighbour = BY_NEIGHBOUR[symbol];
+    if (kind === ANGLE) {
+      lastChange = shortest(lastChange, layout.turns[lane]);
+      changeBefore = shortest(changeBefore, layout.turns[lane]);
+    }
+    const context = column + base + contextOf(low, lastChange, lastChange - predict(changeBefore, lastPace, kind) | 0) |
+      0;
 
+    const symbol = decoder.reservedSymbol(context);
     let code = 0;
+    neighbour = BY_NEIGHBOUR[symbol & 31];
+    if (symbol === HELD) continue;
     if (symbol < ZERO) {
-      const size = LEAST_SIZES[symbol] + decoder.bits(RAW_BITS[symbol]) | 0;
-      const change = predict(lastChange, pace, trait) + withSign(size, symbol << 31 ^ lastChange) | 0;
-      code = old + (change & ~zeroMaskOf(symbol ^ HELD));
-      if (trait > 0) code += code < bounds[lane * 2] ? trait : code > bounds[lane * 2 + 1] ? -trait : 0;
+      const size = LEAST_SIZES[symbol] + (symbol < FIRST_WITH_RAW_BITS ? 0 : decoder.bits((symbol >> 1) - 2)) | 0;
+      code = old + (predict(lastChange, pace, kind) + along(size, symbol << 31 ^ lastChange) | 0);
+      if (kind === ANGLE) code += code < 0 ? layout.turns[lane] : code >= layout.turns[lane] ? -layout.turns[lane] : 0;
     } else if (symbol !== ZERO) {
-      farLanes[farCount++] = lane << 5 | symbol;
+      layout.farLanes[farCount++] = lane << 5 | symbol;
       continue;
     }
     if (code < bounds[lane << 1] || code > bounds[lane << 1 | 1]) throw MALFORMED;
@@ -152,34 +166,53 @@ export function readLanes(
   if (farCount) readFar(decoder, layout, farCount, codes);
 }
 
-function writeFar(encoder: Encoder, { columns, farLanes }: Layout, count: number, codes: Codes, last: Codes): void {
+function writeFar(encoder: Encoder, layout: Layout, count: number, codes: Codes, last: Codes): void {
   for (let i = 0; i < count; i++) {
-    const lane = farLanes[i] >> 5;
-    if ((farLanes[i] & 31) === FAR_CODE) encoder.integer(columns[lane] + COLUMN.FAR_CODE, codes[lane]);
-    else encoder.integer(columns[lane] + COLUMN.FAR_CHANGE, codes[lane] - last[lane]);
+    const lane = layout.farLanes[i] >> 5, column = layout.columnOf(lane);
+    if ((layout.farLanes[i] & 31) === FAR_CODE) encoder.integer(column + COLUMN.FAR_CODE, codes[lane]);
+    else encoder.integer(column + COLUMN.FAR_CHANGE, codes[lane] - last[lane]);
   }
 }
 
-function readFar(decoder: Decoder, { columns, bounds, farLanes }: Layout, count: number, codes: Codes): void {
+function readFar(decoder: Decoder, layout: Layout, count: number, codes: Codes): void {
   for (let i = 0; i < count; i++) {
-    const lane = farLanes[i] >> 5;
-    if ((farLanes[i] & 31) === FAR_CODE) codes[lane] = decoder.integer(columns[lane] + COLUMN.FAR_CODE);
-    else codes[lane] += decoder.integer(columns[lane] + COLUMN.FAR_CHANGE);
-    if (codes[lane] < bounds[lane * 2] || codes[lane] > bounds[lane * 2 + 1]) refuse();
+    const lane = layout.farLanes[i] >> 5, column = layout.columnOf(lane);
+    if ((layout.farLanes[i] & 31) === FAR_CODE) codes[lane] = decoder.integer(column + COLUMN.FAR_CODE);
+    else codes[lane] += decoder.integer(column + COLUMN.FAR_CHANGE);
+    if (codes[lane] < layout.bounds[lane * 2] || codes[lane] > layout.bounds[lane * 2 + 1]) refuse();
   }
 }
 
-/** The difference of two codes in 32 bits. An angle, whose trait is its number of codes, takes the shorter way. */
-function changeOf(to: number, from: number, trait: number): number {
-  const change = (to | 0) - (from | 0) | 0;
-  if (trait <= 0) return change;
-  return change > trait >> 1 ? change - trait : change < -(trait >> 1) ? change + trait : change;
+/** The change to expect after this one. */
+function predict(change: number, pace: number, kind: number): number {
+  return change + JUMP >>> 20 === 0 && kind !== DISCRETE ? Math.imul(change, pace) + 32 >> 6 : 0;
 }
 
-/** The change to expect after this one. A discrete lane expects none. */
-function predict(change: number, pace: number, trait: number): number {
-  const isSmall = change + JUMP >>> 0 < JUMP * 2;
-  return isSmall && trait !== DISCRETE ? Math.imul(change, pace) + 32 >> 6 : 0;
+/** A lane that rests at 0 has the first context. */
+function contextOf(code: number, lastChange: number, lastMiss: number): number {
+  if ((code | lastChange | lastMiss) === 0) return 0;
+  const hasSlowed = along(lastMiss, lastChange) >>> 31;
+  return BY_LAST_MISS[Math.clz32(sizeOf(lastMiss)) << 1 | hasSlowed] + BY_LAST_CHANGE[Math.clz32(sizeOf(lastChange))] |
+    0;
+}
+
+/** The number, negated if the direction is negative. */
+function along(number: number, direction: number): number {
+  return (number ^ direction >> 31) - (direction >> 31) | 0;
+}
+
+function sizeOf(number: number): number {
+  return along(number, number);
+}
+
+/** The change of an angle with this many codes, the shorter way round. */
+function shortest(change: number, turn: number): number {
+  return change > turn >> 1 ? change - turn | 0 : change < -(turn >> 1) ? change + turn | 0 : change;
+}
+
+/** Whether the low bits of two codes tell their whole difference. Halves keep an engine from slow integer checks. */
+function isWithin31Bits(a: number, b: number): boolean {
+  return Math.abs(a * 0.5 - b * 0.5) < 0x3fffffff;
 }
 
 /** The same end. Looking at the rows before a loop lets an engine check what kind they are only once. */
@@ -187,32 +220,6 @@ function endWithin(end: number, a: Codes, b: Codes, c: Codes, d: Codes): number 
   return a.length < end || b.length < end || c.length < end || d.length < end ? 0 : end;
 }
 
-function isStill(last: number, previous: number, earlier: number, trait: number): boolean {
-  return (trait < 0 || last === 0) && last === previous && previous === earlier;
-}
-
-/** A lane that rests at 0 has the first context. */
-function contextOf(code: number, lastChange: number, lastMiss: number): number {
-  const missSize = sizeOf(lastMiss), hasSlowed = (lastMiss ^ lastChange) >> 31 & -missSize >> 31;
-  const context = BY_LAST_MISS[Math.clz32(missSize)] + BY_LAST_CHANGE[Math.clz32(sizeOf(lastChange))] | 0;
-  return context + (SLOWED_DOWN & hasSlowed) & ~zeroMaskOf(code | lastChange | lastMiss);
-}
-
-/** All ones for 0, and otherwise 0. */
-function zeroMaskOf(number: number): number {
-  return (number - 1 & ~number) >> 31;
-}
-
 function tableOf(length: number, valueAt: (index: number) => number): Uint16Array {
-  return Uint16Array.from({ length }, (_, index) => valueAt(index));
-}
-
-/** The absolute value, without a branch. */
-function sizeOf(number: number): number {
-  return withSign(number, number);
-}
-
-/** The number, negated if `sign` is negative. */
-function withSign(number: number, sign: number): number {
-  return (number ^ sign >> 31) - (sign >> 31) | 0;
+  return new Uint16Array(length).map((_, index) => valueAt(index));
 }

@@ -28,7 +28,7 @@ export function writeRow(
 }
 
 export function readRow(decoder: Decoder, layout: Layout, history: History, offset: number, seq: number): Codes {
-  const codes = layout.zeros.slice();
+  const codes = history.value!.codes.slice();
   if (layout.mantissas.length === 0) readLanes(decoder, layout, 0, layout.width, codes, history, offset, seq);
   else inRuns(readLanes, decoder, layout, codes, history, offset, seq);
   return codes;
@@ -61,6 +61,8 @@ function inRuns<Coder>(
   for (const lane of layout.mantissas) {
     codeLanes(coder, layout, start, start = lane, codes, known, offset, seq);
     for (const row of rows) if (row.length) restate(row, lane, codes[lane - 1]);
+    // A reader leaves a lane that holds as it finds it.
+    if (codeLanes === readLanes as unknown) codes[lane] = rows[0][lane];
   }
   codeLanes(coder, layout, start, layout.width, codes, known, offset, seq);
 }

@@ -39,10 +39,18 @@ export class ValueWriter {
 
   /** Writes the value that follows a history, and returns the histories of its parts. */
   update(value: Value, history: History, heldUntil: number): Children | undefined {
-    const { encoder } = this, { layout } = value;
-    writeRow(encoder, layout, value.codes, history, history.contextAfter(heldUntil), this.#seq);
-    const children = layout.codedFields.length === 0 ? undefined : this.#updateParts(value, history, heldUntil);
-    encoder.checkpoint();
+    this.updateRow(value, history, heldUntil);
+    return this.updateRest(value, history, heldUntil);
+  }
+
+  /** The first half of that. */
+  updateRow({ layout, codes }: Value, history: History, heldUntil: number): void {
+    writeRow(this.encoder, layout, codes, history, history.contextAfter(heldUntil), this.#seq);
+  }
+
+  updateRest(value: Value, history: History, heldUntil: number): Children | undefined {
+    const children = value.layout.codedFields.length === 0 ? undefined : this.#updateParts(value, history, heldUntil);
+    this.encoder.checkpoint();
     return children;
   }
 

@@ -66,7 +66,7 @@ function accountsOf(schema: Schema): (string | undefined)[] {
       shape.kind === "numeric" ? [layout.isNamed ? joinPath(layout.path, path) : layout.path] : []
     );
     layout.row.numerics.forEach(({ shape, lane }, i) => {
-      for (const column of layout.columns.subarray(lane, lane + shape.lanes.length)) {
+      for (const column of shape.lanes.map((_, i) => layout.columnOf(lane + i))) {
         names.fill(name(paths[i]), column, column + COLUMN.NEW);
         names.fill(whenNew(layout), column + COLUMN.NEW, column + COLUMN.FAR_CHANGE);
       }
