@@ -94,6 +94,7 @@ export abstract class Coder {
     const first = stride === 1 ? from : from + (Math.imul(learned, 0x9e3779b1) >>> 16) % stride;
     let count = 0;
     for (let i = first; i < symbolCount; i += stride) samples[count++] = symbols[i];
+    if (samples.length > count + 8) samples.length = count;
     while (samples.length > count) samples.pop();
     return samples;
   }

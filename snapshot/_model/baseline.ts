@@ -1,6 +1,6 @@
 import type { Statistics } from "../_entropy/statistics.ts";
 import { sizeOfEntity } from "./keys.ts";
-import { NO_SPAWN, type Packet } from "./packet.ts";
+import type { Packet } from "./packet.ts";
 import type { Table } from "./table.ts";
 
 /** The most ticks a packet that is predicted. */
@@ -19,20 +19,17 @@ export class Baseline<T extends Table = Table> {
 
   /** Makes a packet part of the baseline. It may have been coded against an older one. */
   commit(packet: Packet): void {
-    const { seq, changes } = packet, { tables, completeSeq } = this;
-    if (packet.movesRanks) this.#moveRanks(packet);
+    const { seq, entries, values, children, updateCount } = packet, { tables, completeSeq } = this;
     // A first packet has the whole world, of which most may never move.
     const activates = packet.isComplete && !packet.isKey;
-    for (let i = 0; i < changes.length; i++) {
-      const { entry, value, children } = changes[i], { table, value: old } = entry;
-      if (value === undefined || old === undefined) {
-        table.size += sizeOfEntity(entry.key, value) - sizeOfEntity(entry.key, old);
-      } else table.size += value.size - old.size;
-      if (value === undefined) entry.forget(seq);
-      else {
-        entry.follow(entry, value, children, seq, completeSeq);
-        if (activates && !entry.isActive) table.activate(entry);
-      }
+    if (packet.moves.length) this.#move(packet, activates);
+    for (let i = 0; i < updateCount; i++) {
+      const entry = entries[i], value = values[i], old = entry.value;
+      // An earlier packet has removed it, which no sender that keeps the rules brings about.
+      if (old === undefined) continue;
+      if (value.parts !== old.parts) entry.table.size += value.size - old.size;
+      entry.follow(entry, value, children?.[i], seq, completeSeq);
+      if (activates && !entry.isActive) entry.table.activate(entry);
     }
     for (let i = 0; i < tables.length; i++) tables[i].tidy(seq);
 
@@ -47,13 +44,17 @@ export class Baseline<T extends Table = Table> {
   }
 
   /** A removal takes an entry out. A spawn puts it last, even if it is there already. */
-  #moveRanks({ changes }: Packet): void {
-    for (const { entry, value, life } of changes) {
-      if (entry.value !== undefined && (value === undefined || life !== NO_SPAWN)) entry.table.leave(entry);
-    }
+  #move({ seq, moves }: Packet, activates: boolean): void {
+    for (const { entry } of moves) if (entry.value !== undefined) entry.table.leave(entry);
     for (const table of this.tables) table.closeRanks();
-    for (const { entry, value, life } of changes) {
-      if (value !== undefined && (life !== NO_SPAWN || entry.value === undefined)) entry.table.append(entry);
+    for (const { entry, value } of moves) {
+      const { table, key } = entry;
+      table.size += sizeOfEntity(key, value) - sizeOfEntity(key, entry.value);
+      if (value === undefined) entry.forget(seq);
+      else {
+        table.append(entry.follow(entry, value, undefined, seq, this.completeSeq));
+        if (activates) table.activate(entry);
+      }
     }
   }
 }

@@ -2,7 +2,7 @@ import type { Entry } from "./table.ts";
 import type { Children } from "./history.ts";
 import type { Value } from "./value.ts";
 
-/** The `life` of a change that is an update or a removal. */
+/** The `life` of a change that is no spawn. */
 export const NO_SPAWN = -1;
 
 /** What a packet says of one entity. */
@@ -10,8 +10,6 @@ export interface Change<E extends Entry = Entry> {
   entry: E;
   /** Undefined for a removal. */
   value: Value | undefined;
-  /** The histories of the value's parts. */
-  children: Children | undefined;
   /** For a spawn, a number that differs from that of the last entity under the same key, or 0 if they are one. */
   life: number;
 }
@@ -43,17 +41,18 @@ export class Packet<E extends Entry = Entry> {
   sweeps = false;
   /** The earlier packet without whose spawns this one's are void, or 0. Entities thus arrive in order. */
   spawnsAfter = 0;
-  changes: Change<E>[] = [];
-  /** Whether any change may be a spawn or a removal. */
-  movesRanks = false;
+  /** The spawns and removals, which move the ranks of their tables. */
+  moves: Change<E>[] = [];
+  /** The updates, which are far more: how many, and of each its entry, its value and the histories of its parts. */
+  updateCount = 0;
+  readonly entries: E[] = [];
+  values: Value[] = [];
+  children: (Children | undefined)[] | undefined = undefined;
   fragment: Fragment | undefined = undefined;
   /** What the statistics learn from it. */
   readonly samples: number[] = [];
   /** The checksum of its bytes. */
   hash = 0;
-
-  /** How many of the changes are this packet's. Until `seal`, those of its last use follow. */
-  count = 0;
 
   reset(seq: number, tick: number, isKey: boolean, isKept: boolean): this {
     this.seq = seq;
@@ -61,27 +60,47 @@ export class Packet<E extends Entry = Entry> {
     this.isKey = isKey;
     this.isKept = isKept;
     this.isComplete = true;
-    this.isLean = this.sweeps = this.movesRanks = false;
-    this.spawnsAfter = this.count = 0;
-    this.fragment = undefined;
+    this.isLean = this.sweeps = false;
+    // An engine stores new values in a new array faster than in an old one.
+    this.values = new Array(this.updateCount);
+    this.children = this.fragment = undefined;
+    this.spawnsAfter = this.updateCount = 0;
+    if (this.moves.length) this.moves = [];
     return this;
   }
 
-  add(entry: E, value: Value | undefined, children: Children | undefined, life: number): void {
-    const { changes } = this, index = this.count++;
-    if (value === undefined || life !== NO_SPAWN) this.movesRanks = true;
-    if (index === changes.length) changes[index] = { entry, value, children, life };
-    else {
-      const change = changes[index];
-      change.entry = entry;
-      change.value = value;
-      change.children = children;
-      change.life = life;
-    }
+  /** The updates and then the moves. */
+  get changes(): Change<E>[] {
+    const updates = this.entries.slice(0, this.updateCount).map((entry, i) => ({
+      entry,
+      value: this.values[i],
+      life: NO_SPAWN,
+    }));
+    return [...updates, ...this.moves];
   }
 
-  seal(): void {
-    while (this.changes.length > this.count) this.changes.pop();
+  get hasSpawns(): boolean {
+    return this.moves.length > 0 && this.moves.some(({ value }) => value !== undefined);
+  }
+
+  update(entry: E, value: Value, children: Children | undefined): void {
+    const index = this.updateCount++;
+    this.entries[index] = entry;
+    this.values[index] = value;
+    if (children || this.children) (this.children ??= [])[index] = children;
+  }
+
+  spawn(entry: E, value: Value, life: number): void {
+    this.moves.push({ entry, value, life });
+  }
+
+  remove(entry: E): void {
+    this.moves.push({ entry, value: undefined, life: NO_SPAWN });
+  }
+
+  /** Lets go of what is left from a far larger packet. */
+  trim(): void {
+    if (this.entries.length > this.updateCount * 2 + 8) this.entries.length = this.updateCount;
   }
 
   /**
@@ -89,9 +108,9 @@ export class Packet<E extends Entry = Entry> {
    * result is the same once this one has arrived.
    */
   checkSpawns(spawnSeq: number): number {
-    if (!this.movesRanks || !this.changes.some(({ life }) => life !== NO_SPAWN)) return spawnSeq;
+    if (!this.hasSpawns) return spawnSeq;
     if (this.spawnsAfter === 0 || this.spawnsAfter === spawnSeq) return this.seq;
-    this.changes = this.changes.filter(({ life }) => life === NO_SPAWN);
+    this.moves = this.moves.filter(({ value }) => value === undefined);
     return spawnSeq;
   }
 }

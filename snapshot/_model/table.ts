@@ -60,7 +60,8 @@ export class Table<E extends Entry = Entry> {
   closeRanks(): void {
     const { entries } = this, leaving = this.#leaving;
     if (!leaving.length) return;
-    leaving.sort((a, b) => a - b).push(entries.length);
+    if (!isAscending(leaving, Number)) leaving.sort((a, b) => a - b);
+    leaving.push(entries.length);
     let to = leaving[0];
     for (let i = 1; i < leaving.length; i++) {
       for (let from = leaving[i - 1] + 1; from < leaving[i]; from++) entries[to++] = entries[from];
@@ -81,7 +82,7 @@ export class Table<E extends Entry = Entry> {
     let count = 0;
     while (count < active.length && seq - active[count].seq < LONG_REST) count++;
     if (count === active.length && !woken.length) return;
-    if (woken.some(({ serial }, i) => i > 0 && serial < woken[i - 1].serial)) woken.sort((a, b) => a.serial - b.serial);
+    if (!isAscending(woken, serialOf)) woken.sort((a, b) => a.serial - b.serial);
     const merged: E[] = [];
     let next = 0;
     for (let i = 0; i < active.length; i++) {
@@ -98,4 +99,14 @@ export class Table<E extends Entry = Entry> {
   protected deactivate(entry: E): void {
     entry.isActive = false;
   }
+}
+
+/** Sorting costs far more than this look, and packets mostly name their entries in order. */
+function isAscending<T>(items: T[], numberOf: (item: T) => number): boolean {
+  for (let i = 1; i < items.length; i++) if (numberOf(items[i]) < numberOf(items[i - 1])) return false;
+  return true;
+}
+
+function serialOf({ serial }: Entry): number {
+  return serial;
 }

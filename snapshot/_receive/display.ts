@@ -11,9 +11,9 @@ import { isOutdated, type Painter } from "./painter.ts";
 export class Display {
   tables: Members[];
   readonly observers: Observer[] = [];
-  /** The entities for which the game's own code has thrown, with the values that they should show. */
-  readonly #failed = new Map<Node, Value>();
-  #touched: Members[] = [];
+  /** The entities for which the game's own code has thrown. */
+  readonly #failed = new Set<Node>();
+  #isTouched = false;
   #hasRootFailed = false;
 
   /** Errors in the game's own code go to the outbox. */
@@ -50,6 +50,7 @@ export class Display {
     });
     for (const old of olds) if (old.field) { for (const key of old.byKey.keys()) this.delete(old, key); }
     for (const { byKey, table } of tables) for (const node of byKey.values()) this.painter.outdate(node, table!.layout);
+    for (const node of this.#failed) node.failed = undefined;
     this.#failed.clear();
     this.schema = schema;
     this.tables = this.painter.tables = tables;
@@ -85,21 +86,23 @@ export class Display {
   /** Tries again the entities that have failed. Call it before a round of changes. */
   retry(): void {
     if (!this.#failed.size) return;
-    for (const [node, value] of this.#failed) {
+    for (const node of this.#failed) {
       if (!node.members!.isTouched) this.#touch(node.members!);
-      this.#paint(node, value);
+      this.#paint(node, node.failed!);
     }
   }
 
   /** Ends a round of changes, and puts each table in its place in the world. */
   finish(): void {
-    const touched = this.#touched, { tables } = this;
-    if (!touched.length && !this.#hasRootFailed) return;
+    const { tables } = this;
+    if (!this.#isTouched && !this.#hasRootFailed) return;
+    this.#isTouched = false;
     try {
-      while (touched.length) touched.pop()!.settle();
       // A box comes before the tables inside it.
       for (let index = tables.length; index--;) {
-        const box = tables[index], node = box.table!.holdsTables ? box.byKey.get(undefined) : undefined;
+        const box = tables[index];
+        if (box.isTouched) box.settle();
+        const node = box.table!.holdsTables ? box.byKey.get(undefined) : undefined;
         if (!node?.value || isOutdated(node.value)) continue;
         this.painter.relink(node);
         box.container = node.object;
@@ -121,22 +124,22 @@ export class Display {
   #touch(members: Members): void {
     let unshown = 0;
     if (this.#failed.size) {
-      for (const node of this.#failed.keys()) if (node.members === members && !node.value) unshown++;
+      for (const node of this.#failed) if (node.members === members && !node.value) unshown++;
     }
-    members.isTouched = true;
-    this.#touched.push(members);
+    this.#isTouched = members.isTouched = true;
     members.repair(unshown);
   }
 
   #paint(node: Node, value: Value): void {
-    const before = node.value && node.object, members = node.members!, failed = this.#failed;
+    const before = node.value && node.object, members = node.members!;
     try {
       this.painter.paintMember(node, value);
-      if (!members.sink) members.put(node, before);
-      if (failed.size) failed.delete(node);
+      if (node.object !== before || members.needsEachPut) members.put(node, before);
+      if (node.failed) this.#failed.delete(node), node.failed = undefined;
     } catch (error) {
-      if (!failed.has(node)) this.outbox.addError(error);
-      failed.set(node, value);
+      if (!node.failed) this.outbox.addError(error);
+      this.#failed.add(node);
+      node.failed = value;
     }
   }
 }

@@ -7,6 +7,8 @@ export class Node {
   declare object: unknown;
   /** Undefined until it has been shown. */
   declare value: Value | undefined;
+  /** The value that it should show, while the game's own code throws for that. */
+  declare failed: Value | undefined;
   /** By the index of each field: what the object holds there, and the nodes behind that. */
   declare parts: unknown[];
   declare children: (Node | Members | undefined)[];
@@ -16,10 +18,14 @@ export class Node {
   declare key: unknown;
 
   constructor(members: Members | undefined, key: unknown) {
-    this.object = this.value = undefined;
+    this.object = this.value = this.failed = undefined;
     this.parts = this.children = NONE;
     this.members = members;
     this.key = key;
+  }
+
+  get target(): Value | undefined {
+    return this.failed ?? this.value;
   }
 }
 
@@ -43,6 +49,8 @@ export class Members {
   sink: Sink | undefined = undefined;
   /** Whether the packet being shown has touched the table. */
   isTouched = false;
+  /** Whether a member must be put even if its object is the same: it may be none, or the game may have overwritten it. */
+  readonly needsEachPut: boolean;
   /** Whether an array of entities no longer has its members in their places. */
   #isDisordered = false;
   readonly #kind: MapShape["container"] | "list" | "box";
@@ -50,11 +58,13 @@ export class Members {
   /** `owner` is the entity that holds the collection. A table and all in a box belong to the world, and have none. */
   constructor(public field: Field | undefined, readonly owner: Node | undefined, public table?: TableLayout) {
     this.#kind = !field ? "box" : field.shape.kind === "map" ? field.shape.container : "list";
+    this.needsEachPut = this.#kind === "record" || field?.layouts[0].type.shape.kind !== "struct";
     this.container = this.#newContainer();
   }
 
   /** Puts a member in the container, unless it is there with the object that it had `before`. */
   put({ key, object }: Node, before: unknown): void {
+    if (this.sink) return;
     if (this.#kind === "map") {
       if (object !== before || typeof object !== "object") (this.container as Map<unknown, unknown>).set(key, object);
     } else if (this.#kind === "record") setKey(this.container as object, key as string, object);

@@ -75,7 +75,7 @@ export class PacketReader {
       }
       this.#operations(tables);
       decoder.finish();
-      if (packet.movesRanks && tables.some(isTooLong) || breaksSizeLimit(schema, tables, sizeAfter, slack)) {
+      if (packet.moves.length && tables.some(isTooLong) || breaksSizeLimit(schema, tables, sizeAfter, slack)) {
         refuse("limit");
       }
     } catch (error) {
@@ -85,15 +85,15 @@ export class PacketReader {
       if (this.#keyed.length) this.#keyed = [];
     }
     if (packet.isKept) decoder.sampleInto(packet.samples);
-    packet.seal();
+    packet.trim();
   }
 
   #actions({ active, layout }: SlotTable): void {
     const values = this.#values, { seq, completeSeq } = this.#replica.baseline;
     for (let i = 0; i < active.length; i++) {
       const slot = active[i], action = this.decoder.symbol(layout.context + TABLE.ACTION + seq - slot.seq);
-      if (action === Action.UPDATE) this.#add(slot, values.update(slot, completeSeq), values.children, NO_SPAWN);
-      else if (action === Action.REMOVE) this.#add(slot, undefined, undefined, NO_SPAWN);
+      if (action === Action.UPDATE) this.#update(slot, values.update(slot, completeSeq), values.children);
+      else if (action === Action.REMOVE) this.#move(slot, undefined, NO_SPAWN);
       else if (action !== Action.REST) refuse();
     }
   }
@@ -123,19 +123,14 @@ export class PacketReader {
     const values = this.#values;
     if (operation === Operation.UPDATE) {
       const slot = this.#named(table);
-      return this.#add(slot, values.update(slot, this.#replica.baseline.completeSeq), values.children, NO_SPAWN);
+      return this.#update(slot, values.update(slot, this.#replica.baseline.completeSeq), values.children);
     }
-    if (operation === Operation.REMOVE) return this.#add(this.#named(table), undefined, undefined, NO_SPAWN);
+    if (operation === Operation.REMOVE) return this.#move(this.#named(table), undefined, NO_SPAWN);
     if (!table.layout.map) refuse();
     const template = this.#template ??= firstTemplateOf(table);
     if (operation === Operation.SPAWN) this.#template = this.#spawn(values, table, template);
     else if (operation !== Operation.REMOVE_KEY) refuse();
-    else {this.#add(
-        this.#slotOf(table, values.create(table.layout.map.keyLayout!, template.key)),
-        undefined,
-        undefined,
-        NO_SPAWN,
-      );}
+    else this.#move(this.#slotOf(table, values.create(table.layout.map.keyLayout!, template.key)), undefined, NO_SPAWN);
   }
 
   /** A packet applies one transfer at most. */
@@ -151,7 +146,7 @@ export class PacketReader {
     } else if (operation !== Operation.UPDATE) refuse();
     else {
       const slot = this.#named(table);
-      this.#add(slot, values.update(new History(slot.value), 0), undefined, NO_SPAWN);
+      this.#update(slot, values.update(new History(slot.value), 0), undefined);
     }
     decoder.finish();
   }
@@ -175,7 +170,7 @@ export class PacketReader {
     const key = values.create(map!.keyLayout!, template.key), slot = this.#slotOf(table, key);
     const original = this.#replica.origin.entities[index].get(slot.key);
     const value = original ? values.update(new History(original), 0) : values.create(layout, template.value);
-    this.#add(slot, value, undefined, life);
+    this.#move(slot, value, life);
     return { key, value };
   }
 
@@ -185,17 +180,29 @@ export class PacketReader {
     return slot;
   }
 
-  /** A packet tells of an entity once at most, and never removes a box. */
-  #add(slot: Slot, value: Value | undefined, children: Children | undefined, life: number): void {
-    const { table, value: old } = slot, { reading } = this.#replica;
-    if (slot.readAt === reading || value === undefined && !table.layout.map) refuse();
+  #update(slot: Slot, value: Value, children: Children | undefined): void {
+    const old = slot.value!;
+    this.#claim(slot);
+    if (value.parts !== old.parts) slot.table.addedSize += value.size - old.size;
+    this.#packet.update(slot, value, children);
+  }
+
+  /** A box is never removed. */
+  #move(slot: Slot, value: Value | undefined, life: number): void {
+    const { table, key, value: old } = slot;
+    if (!table.layout.map) refuse();
+    this.#claim(slot);
+    table.addedSize += sizeOfEntity(key, value) - sizeOfEntity(key, old);
+    table.addedCount += (value ? 1 : 0) - (old ? 1 : 0);
+    if (value) this.#packet.spawn(slot, value, life);
+    else this.#packet.remove(slot);
+  }
+
+  /** A packet tells of an entity once at most. */
+  #claim(slot: Slot): void {
+    const { reading } = this.#replica;
+    if (slot.readAt === reading) refuse();
     slot.readAt = reading;
-    if (value !== undefined && old !== undefined) table.addedSize += value.size - old.size;
-    else {
-      table.addedSize += sizeOfEntity(slot.key, value) - sizeOfEntity(slot.key, old);
-      table.addedCount += (value ? 1 : 0) - (old ? 1 : 0);
-    }
-    this.#packet.add(slot, value, children, life);
   }
 }
 

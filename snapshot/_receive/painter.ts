@@ -28,6 +28,16 @@ export class Painter {
 
   /** Shows a member of a collection, and tells the observers. Returns whether they heard of anything. */
   paintMember(node: Node, value: Value): boolean {
+    // Most of the time only numbers change, and nobody listens.
+    if (value.parts === node.value?.parts && this.observers.length === 0 && node.members!.sink === undefined) {
+      this.fill(node, value);
+      node.value = value;
+      return false;
+    }
+    return this.#paintMember(node, value);
+  }
+
+  #paintMember(node: Node, value: Value): boolean {
     const isNew = node.value === undefined, owner = node.members!.field ? node : undefined;
     if (isNew && owner && !this.usesCreate && hasCreate(value.layout)) node.object ??= {};
     if (!this.observers.length) return this.#paint(node, value, owner);
@@ -77,7 +87,9 @@ export class Painter {
   /** Brings the fields that stand for tables up to date, in a node and in the options that it has chosen. */
   relink(node: Node): void {
     const value = node.value!;
-    for (const { kind, index, tables } of value.layout.fields) {
+    const { fields } = value.layout;
+    for (let index = 0; index < fields.length; index++) {
+      const { kind, tables } = fields[index];
       if (kind === "table") node.parts[index] = this.tables[tables[0].index].container;
       else if (tables.length) {
         const option = node.children[index] as Node;

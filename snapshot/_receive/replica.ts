@@ -1,6 +1,6 @@
 import { Baseline } from "../_model/baseline.ts";
 import type { Origin } from "../_model/origin.ts";
-import { NO_SPAWN, type Packet } from "../_model/packet.ts";
+import type { Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
 import type { Display } from "./display.ts";
 import { Fragments } from "./fragments.ts";
@@ -38,23 +38,20 @@ export class Replica {
   /** Shows a packet that has been read. One that `waits` for an ack is committed later, or never. */
   show(packet: Packet<Slot>, waits: boolean): void {
     const { display } = this;
-    const { changes: read } = packet;
+    const { entries, values, updateCount, moves: read } = packet;
     this.#spawnSeq = packet.checkSpawns(this.#spawnSeq);
     // Void spawns leave slots that nothing else would let go of.
-    if (packet.changes !== read) { for (const { entry } of read) this.#doubt(entry); }
+    if (packet.moves !== read) { for (const { entry } of read) this.#doubt(entry); }
     display.retry();
-    const { changes, seq, isKept } = packet;
-    for (let i = 0; i < changes.length; i++) {
-      const { entry: slot, value, life } = changes[i];
-      if (!slot.isUsed) slot.table.use(slot);
-      if (life !== NO_SPAWN && life !== slot.life) {
+    for (let i = 0; i < updateCount; i++) this.#hear(entries[i], values[i], packet, waits);
+    const { moves } = packet;
+    for (let i = 0; i < moves.length; i++) {
+      const { entry: slot, value, life } = moves[i];
+      if (value !== undefined && life !== slot.life) {
         if (life !== 0) this.#show(slot, undefined);
         slot.life = life;
       }
-      this.#show(slot, value);
-      if (!waits) continue;
-      if (isKept) slot.keptSeq = seq;
-      this.#doubt(slot);
+      this.#hear(slot, value, packet, waits);
     }
     if (packet.fragment) this.fragments.add(packet.fragment);
     if (!waits) this.commit(packet);
@@ -64,11 +61,20 @@ export class Replica {
 
   commit(packet: Packet<Slot>): void {
     this.baseline.commit(packet);
-    if (!packet.movesRanks) return;
-    for (const { entry: slot, value, life } of packet.changes) {
+    const { moves } = packet;
+    for (let i = 0; i < moves.length; i++) {
+      const { entry: slot, value, life } = moves[i];
       if (life === slot.life) slot.life = 0;
       if (value === undefined) slot.table.release(slot);
     }
+  }
+
+  #hear(slot: Slot, value: Value | undefined, packet: Packet<Slot>, waits: boolean): void {
+    if (!slot.isUsed) slot.table.use(slot);
+    this.#show(slot, value);
+    if (!waits) return;
+    if (packet.isKept) slot.keptSeq = packet.seq;
+    if (!slot.isUnsure) this.#doubt(slot);
   }
 
   #doubt(slot: Slot): void {
@@ -86,24 +92,23 @@ export class Replica {
       if (slot.readAt !== reading && (isComplete || !isPending && (sweeps || isSurplus(slot)))) {
         this.#show(slot, slot.value);
       }
-      if (isPending || slot.shown !== slot.value) unsure[count++] = slot;
-      else {
+      if (isPending || slot.shown !== slot.value) {
+        if (count++ < i) unsure[count - 1] = slot;
+      } else {
         slot.isUnsure = false;
         slot.table.release(slot);
       }
     }
-    unsure.length = count;
+    while (unsure.length > count) unsure.pop();
   }
 
   #show(slot: Slot, value: Value | undefined): void {
-    if (slot.shown === value) return;
-    const { members } = slot.table;
-    slot.shown = value;
-    if (value !== undefined) slot.node = this.display.set(members, slot.key, value, slot.node);
-    else {
-      this.display.delete(members, slot.key);
+    const { node } = slot;
+    if (value === undefined) {
+      if (node) this.display.delete(node.members!, slot.key);
       slot.node = undefined;
-    }
+    } else if (node === undefined) slot.node = this.display.set(slot.table.members, slot.key, value, undefined);
+    else if (node.target !== value) this.display.set(node.members!, slot.key, value, node);
   }
 }
 

@@ -8,7 +8,6 @@ import type { Members, Node } from "./node.ts";
 /** A receiver's entry: what the baseline holds under one key, beside what the game is shown there. */
 export class Slot extends Entry {
   declare readonly table: SlotTable;
-  declare shown: Value | undefined;
   declare node: Node | undefined;
   /** The life of the last spawn that was shown, until that is committed. */
   declare life: number;
@@ -21,9 +20,13 @@ export class Slot extends Entry {
 
   constructor(table: SlotTable, key: unknown) {
     super(table, key);
-    this.shown = this.node = undefined;
+    this.node = undefined;
     this.life = this.readAt = this.keptSeq = 0;
     this.isUsed = this.isUnsure = false;
+  }
+
+  get shown(): Value | undefined {
+    return this.node?.target;
   }
 }
 
@@ -50,7 +53,7 @@ export class SlotTable extends Table<Slot> {
     }
     this.#originSlots = this.entries.slice();
     this.#originSize = this.size;
-    for (const [key, node] of members.byKey) Object.assign(this.slotOf(key, false), { node, shown: node.value });
+    for (const [key, node] of members.byKey) this.slotOf(key, false).node = node;
     for (const slot of this.entries) if (slot.shown !== slot.value) this.use(slot);
   }
 

@@ -10,8 +10,6 @@ export interface Sleeper {
 export class Entity {
   /** Undefined before its first capture is complete, and once it is gone. */
   value: Value | undefined = undefined;
-  /** What a reading has found, which becomes the value if the capture succeeds. */
-  found: Value | undefined = undefined;
   /** Rises in the order in which the world gained its entities. */
   birth = 0;
   /** The game's own object, and the number of the reading that found it. */

@@ -49,7 +49,7 @@ export class LossyLink implements Link {
       this.onResolved?.(packet.seq, hasArrived);
     }
     const slot = slotOf(stream.seq + 1);
-    const isCrowded = pending.length >= LARGE_WINDOW && pending[pending.length - 1].changes.length > LARGE_PACKET;
+    const isCrowded = pending.length >= LARGE_WINDOW && sizeOf(pending[pending.length - 1]) > LARGE_PACKET;
     const packet = stream.write(!(this.#usedSlots & slot) && !isCrowded, Math.min(maxBytes, room));
     const { bytes } = this.writer.encoder, length = this.length = stream.length;
     if (packet.isKey) packet.hash = sealKey(bytes, length, this.writer.origin, true, this.generation);
@@ -127,4 +127,8 @@ export class LossyLink implements Link {
 
 function slotOf(seq: number): number {
   return 1 << seq % WINDOW;
+}
+
+function sizeOf({ updateCount, moves }: Packet): number {
+  return updateCount + moves.length;
 }

@@ -4,7 +4,7 @@ import { COLUMN, PACKET, TABLE } from "../_model/contexts.ts";
 import { type Children, History } from "../_model/history.ts";
 import { valueOfKey } from "../_model/keys.ts";
 import type { Origin } from "../_model/origin.ts";
-import { type Fragment, NO_SPAWN, type Packet } from "../_model/packet.ts";
+import { type Fragment, type Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
 import { Action, LEAN, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
@@ -28,7 +28,8 @@ interface Cursor {
 export interface Bookmark {
   mark: Mark;
   cursor: Cursor;
-  changeCount: number;
+  updateCount: number;
+  moveCount: number;
   wordCount: number;
 }
 
@@ -74,14 +75,14 @@ export class PacketWriter {
       const context = layout.context + TABLE.ACTION + seq - track.seq;
       if (value === undefined) {
         encoder.symbol(context, Action.REMOVE);
-        packet.add(track, undefined, undefined, NO_SPAWN);
+        packet.remove(track);
       } else if (value === track.value || track.life !== track.committedLife) encoder.symbol(context, Action.REST);
       else {
         encoder.symbol(context, Action.UPDATE);
         const children = isShared
           ? this.#updateShared(track, value, completeSeq)
           : values.update(value, track, completeSeq);
-        packet.add(track, value, children, NO_SPAWN);
+        packet.update(track, value, children);
       }
     }
   }
@@ -95,14 +96,14 @@ export class PacketWriter {
         this.#begin(track, Operation.REMOVE_KEY);
         this.#values.create(valueOfKey(track.table.layout.map!, track.key)!, this.#template().key);
       }
-      packet.add(track, undefined, undefined, NO_SPAWN);
+      packet.remove(track);
     } else if (track.isSpawn) {
       this.#beginSpawn(track);
       this.#cursor.template = this.#spawn(this.#values, track, value, this.#template());
-      packet.add(track, value, undefined, track.life);
+      packet.spawn(track, value, track.life);
     } else {
       this.#name(track, Operation.UPDATE);
-      packet.add(track, value, this.#values.update(value, track, this.#baseline.completeSeq), NO_SPAWN);
+      packet.update(track, value, this.#values.update(value, track, this.#baseline.completeSeq));
     }
   }
 
@@ -120,9 +121,13 @@ export class PacketWriter {
   /** Applies the transfer that has arrived. */
   transferred(track: Track, value: Value): void {
     this.#begin(track, Operation.TRANSFERRED);
-    if (track.isSpawn) this.#beginSpawn(track);
-    else this.#name(track, Operation.UPDATE);
-    this.#packet.add(track, value, undefined, track.isSpawn ? track.life : NO_SPAWN);
+    if (track.isSpawn) {
+      this.#beginSpawn(track);
+      this.#packet.spawn(track, value, track.life);
+    } else {
+      this.#name(track, Operation.UPDATE);
+      this.#packet.update(track, value, undefined);
+    }
   }
 
   fragment(fragment: Fragment): void {
@@ -134,15 +139,16 @@ export class PacketWriter {
   }
 
   bookmark(): Bookmark {
-    const changeCount = this.#packet.count, { wordCount } = this.#values;
-    return { mark: this.encoder.mark(), cursor: { ...this.#cursor }, changeCount, wordCount };
+    const { updateCount, moves } = this.#packet, { wordCount } = this.#values;
+    return { mark: this.encoder.mark(), cursor: { ...this.#cursor }, updateCount, moveCount: moves.length, wordCount };
   }
 
   /** Takes back all operations since the bookmark. */
-  rewind({ mark, cursor, changeCount, wordCount }: Bookmark): void {
+  rewind({ mark, cursor, updateCount, moveCount, wordCount }: Bookmark): void {
     this.encoder.rewind(mark);
     this.#cursor = cursor;
-    this.#packet.count = changeCount;
+    this.#packet.updateCount = updateCount;
+    this.#packet.moves.length = moveCount;
     // A fragment comes last.
     this.#packet.fragment = undefined;
     this.#values.rewind(wordCount);
@@ -153,7 +159,7 @@ export class PacketWriter {
     this.#operate(Operation.END);
     const length = this.encoder.finish();
     if (this.#packet.isKept) this.encoder.sampleInto(this.#packet.samples);
-    this.#packet.seal();
+    this.#packet.trim();
     return length;
   }
 

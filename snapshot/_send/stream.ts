@@ -1,6 +1,6 @@
 import { OVERFLOW } from "../_entropy/encoder.ts";
 import { Baseline } from "../_model/baseline.ts";
-import { NO_SPAWN, Packet } from "../_model/packet.ts";
+import { Packet } from "../_model/packet.ts";
 import { KEY_BODY, LOSSY_CHECK, ORDERED_CHECK } from "../_wire/envelope.ts";
 import { Backlog, inPacketOrder } from "./backlog.ts";
 import { Budget } from "./budget.ts";
@@ -50,11 +50,12 @@ export class Stream {
       this.#writePartial(seq, isKept, maxBytes);
     this.seq = seq;
     if (isKept) this.#spare = undefined;
+    if (!isKept) return packet;
+    const { entries, updateCount, moves } = packet;
     // An ordered link commits before its next packet, and until then only needs its spawns kept in mind.
-    if (this.isLossy ? !isKept : !packet.movesRanks) return packet;
-    const { changes } = packet;
-    for (let i = 0; i < changes.length; i++) {
-      const { entry, value } = changes[i];
+    if (this.isLossy) { for (let i = 0; i < updateCount; i++) entries[i].sentSeq = seq; }
+    for (let i = 0; i < moves.length; i++) {
+      const { entry, value } = moves[i];
       // A removal by key has no effect on the baseline.
       if (value !== undefined || entry.value !== undefined) entry.sentSeq = seq;
     }
@@ -63,18 +64,19 @@ export class Stream {
 
   /** Learns what became of a kept packet, and commits it if it arrived. Packets are resolved in order. */
   resolve(packet: Packet<Track>, hasArrived: boolean): void {
-    const { changes } = packet;
+    const hadSpawns = !packet.isComplete && packet.hasSpawns;
     if (hasArrived) {
       this.#spawnSeq = packet.checkSpawns(this.#spawnSeq);
       this.baseline.commit(packet);
-      if (packet.movesRanks) {
-        for (const { entry, life } of packet.changes) if (life !== NO_SPAWN) entry.committedLife = life;
+      const { moves } = packet;
+      for (let i = 0; i < moves.length; i++) {
+        if (moves[i].value !== undefined) moves[i].entry.committedLife = moves[i].life;
       }
     }
     this.#resolvedSeq = packet.seq;
     this.#spare = packet;
     if (!this.#budget || packet.isComplete) return;
-    const hasLostSpawns = this.#spawnSeq !== packet.seq && changes.some(({ life }) => life !== NO_SPAWN);
+    const hasLostSpawns = hadSpawns && this.#spawnSeq !== packet.seq;
     this.#budget.backlog.resolve(packet, hasArrived, hasLostSpawns, this.seq + 1);
     this.#budget.resolve(packet, hasArrived);
   }
@@ -108,6 +110,7 @@ export class Stream {
       if (error === OVERFLOW) return;
       throw error;
     }
+    if (this.#budget) { for (const { active } of tables) for (const track of active) track.wait = undefined; }
     this.#budget = undefined;
     return packet;
   }
@@ -116,7 +119,8 @@ export class Stream {
     const tracks: Track[] = [];
     table.sift(this.#resolvedSeq);
     for (const track of table.due) if (track.differs) tracks.push(track);
-    for (const track of tracks.sort(inPacketOrder)) this.writer.change(track, track.entity.value);
+    if (tracks.some((track, i) => i > 0 && inPacketOrder(tracks[i - 1], track) > 0)) tracks.sort(inPacketOrder);
+    for (const track of tracks) this.writer.change(track, track.entity.value);
   }
 
   #writePartial(seq: number, isKept: boolean, maxBytes: number): Packet<Track> {

@@ -34,6 +34,8 @@ export class WorldTable extends Feed {
   /** The number of the reading, and how many entities it has found changed. */
   #reading = 0;
   #changes = 0;
+  /** Their new values. An engine stores those in a new array faster than in an old one. */
+  #values: Value[] = [];
   readonly #born = new Map<unknown, Entity>();
   #found = 0;
   /** Stands before the first entity read. */
@@ -76,6 +78,7 @@ export class WorldTable extends Feed {
     this.#reading++;
     if (this.removed.length) this.removed = [];
     if (this.#born.size) this.#born.clear();
+    if (this.#changes) this.#values = new Array(this.#changes);
     this.growth = this.#found = this.#changes = 0;
     this.#last = this.#start;
   }
@@ -112,14 +115,14 @@ export class WorldTable extends Feed {
       byKey.delete(entity.key);
       this.withdraw(entity);
       entity.value =
-        entity.found =
         entity.object =
         entity.next =
+        entity.memo =
           undefined;
     }
     for (let i = 0; i < changed.length; i++) {
       const entity = changed[i], isNew = entity.value === undefined;
-      entity.change(entity.found!);
+      entity.change(this.#values[i]);
       if (!isNew) continue;
       entity.birth = ++this.#births;
       byKey.set(entity.key, entity);
@@ -213,8 +216,8 @@ export class WorldTable extends Feed {
     try {
       const value = capturer.quantize(layout, object, old, undefined, access);
       if (value === old) return true;
-      this.changed[this.#changes++] = entity;
-      entity.found = value;
+      this.changed[this.#changes] = entity;
+      this.#values[this.#changes++] = value;
       this.growth += old === undefined ? sizeOfEntity(entity.key, value) : value.size - old.size;
       return true;
     } catch (error) {
