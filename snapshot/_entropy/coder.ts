@@ -9,7 +9,7 @@ export const PIECE_BITS = 16;
 /** Statistics that have learned fewer symbols also learn inside a large packet, in batches of at least this size. */
 const YOUNG = 4096, BATCH = 256;
 /** Learning takes time and gains less and less, so it skips more symbols the more each column has learned. */
-const LEARNED_PER_STRIDE = 1024, MAX_STRIDE = 7;
+const LEARNED_PER_STRIDE = 3072, MAX_STRIDE = 7;
 const LEAN_LEARNED_PER_STRIDE = 32, LEAN_MAX_STRIDE = 15;
 
 /**
