@@ -2,7 +2,7 @@ import process from "node:process";
 import { type ConnectOptions, SnapshotReceiver, SnapshotSender } from "@tickpack/snapshot";
 import { crowd, World } from "./_crowd.ts";
 
-const ACK_DELAY = 6;
+export const ACK_DELAY = 6;
 
 export interface RoomSetup {
   entities: number;
@@ -75,7 +75,8 @@ function rehearse({ entities, moving, connections, ticks, areAlike, options }: R
   return { acks, receiveMs: settled(times) };
 }
 
-function settled(values: number[]): number {
+/** The median of the second half. */
+export function settled(values: number[]): number {
   const late = values.slice(values.length / 2).sort((a, b) => a - b);
   return late[late.length >> 1];
 }

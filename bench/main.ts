@@ -15,6 +15,7 @@ const CASES = {
 /** Suites that print tables of their own. */
 const TABLES = {
   ecs: () => import("./ecs.ts"),
+  rooms: () => import("./rooms.ts"),
   scale: () => import("./scale.ts"),
   large_room: () => import("./large_room.ts"),
 };

@@ -2,6 +2,7 @@ import { measure } from "mitata";
 import { formatTable } from "../_table.ts";
 import { describe, type Trace } from "../traces/trace.ts";
 import { type Codec, type Link, meanSize, play } from "./codec.ts";
+import { meanDeflatedSize } from "./deflate.ts";
 import { bitecs, colyseus, msgpackr } from "./peers.ts";
 import { deltas, lossySnapshots, orderedSnapshots, roundTripTicks } from "./tickpack.ts";
 import { unityBytesPerTick } from "./unity.ts";
@@ -16,6 +17,7 @@ const CONTENDERS: Record<string, (trace: Trace) => Figures | Promise<Figures>> =
   "Unity size model, ordered": (trace) => [unityBytesPerTick(trace, 1)],
   "Unity size model, 100 ms": (trace) => [unityBytesPerTick(trace, roundTripTicks(trace))],
   "Colyseus Schema": (trace) => sizeAndSpeed(colyseus, trace),
+  "Colyseus Schema with deflate": async (trace) => [await meanDeflatedSize(play(colyseus(trace)(), trace))],
   "bitECS": (trace) => sizeAndSpeed(bitecs, trace),
   "msgpackr, whole state": (trace) => sizeAndSpeed(msgpackr, trace),
 };
