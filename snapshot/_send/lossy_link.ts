@@ -1,6 +1,14 @@
 import type { Packet } from "../_model/packet.ts";
 import { type Ack, ID_MASK, SEQ_MASK } from "../_wire/ack.ts";
-import { GENERATIONS, hashOfLossy, nextBaselineId, sealKey, sealLossy, WINDOW } from "../_wire/envelope.ts";
+import {
+  GENERATIONS,
+  hashOfLossy,
+  nextBaselineId,
+  nextGeneration,
+  sealKey,
+  sealLossy,
+  WINDOW,
+} from "../_wire/envelope.ts";
 import type { Link } from "./link.ts";
 import type { PacketWriter } from "./packet_writer.ts";
 import { Stream } from "./stream.ts";
@@ -115,7 +123,7 @@ export class LossyLink implements Link {
   /** Goes on in the generation after this one. */
   #startOver(generation: number): void {
     this.close();
-    this.#baselineId = this.generation = (generation + 1) % GENERATIONS;
+    this.#baselineId = this.generation = nextGeneration(generation);
     this.#ackedSeq =
       this.#usedSlots =
       this.#stalls =

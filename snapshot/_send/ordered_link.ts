@@ -1,4 +1,4 @@
-import { GENERATIONS } from "../_wire/envelope.ts";
+import { nextGeneration } from "../_wire/envelope.ts";
 import type { Cohort, Member } from "./cohort.ts";
 import type { Link } from "./link.ts";
 import { MAX_BYTES } from "./packet_writer.ts";
@@ -45,7 +45,7 @@ export class OrderedLink implements Link, Member {
   acknowledge(): void {}
 
   restart(): void {
-    if (this.cohort) this.generation = (this.generation + 1) % GENERATIONS;
+    if (this.cohort) this.generation = nextGeneration(this.generation);
     this.room.leave(this);
   }
 

@@ -24,6 +24,11 @@ export const WINDOW = 24;
 /** A link counts its restarts, so that a receiver can tell a new start from a late copy of an old one. */
 export const GENERATIONS = 128;
 
+/** Only a connection's first start has generation 0, so that a receiver can tell a reconnect from a resync. */
+export function nextGeneration(generation: number): number {
+  return generation % (GENERATIONS - 1) + 1;
+}
+
 /** What a key packet says in its envelope. */
 export interface KeyHeader {
   fingerprint: number;
