@@ -10,13 +10,20 @@ export interface Candidates {
   changes: Track[];
 }
 
+/** The size of a value that did not fit, and the most bytes of the packet that it did not fit in. */
+export interface Refused {
+  size: number;
+  maxBytes: number;
+}
+
 /**
  * What waits during one run of partial packets. Each waiting track gains its priority with every packet, and one that
  * is sent starts again from 0, so none starves.
  */
 export class Backlog {
-  /** The tracks that are too large for a packet, in the order in which they get a transfer, with the size they had. */
-  readonly oversized: Map<Track, number> = new Map();
+  /** The tracks that are too large for a packet, in the order in which they get a transfer. */
+  readonly oversized: Map<Track, Refused> = new Map();
+  inTransfer: Track | undefined;
   /** The first packet of the run in which the view was decided, or 0. */
   #since = 0;
   /** Whether the client is known to show nothing from before the run. */
@@ -28,12 +35,14 @@ export class Backlog {
   constructor(readonly tables: TrackTable[], readonly view: ViewFeeds) {}
 
   /** Sets the packet's flags, and lists what it may hold. */
-  plan(packet: Packet<Track>, resolvedSeq: number): Candidates {
+  plan(packet: Packet<Track>, maxBytes: number, resolvedSeq: number): Candidates {
     const removals: Track[] = [], changes: Track[] = [], boxes: Track[] = [];
     if (!this.#since && this.view.isDecided) this.#since = packet.seq;
-    for (const [track, size] of this.oversized) {
+    for (const [track, refused] of this.oversized) {
       const { value } = track.entity;
-      if (!value || !track.differs || value.size < size / 2) this.oversized.delete(track);
+      if (!value || !track.differs || value.size < refused.size / 2) this.oversized.delete(track);
+      // A transfer that is under way goes on, as a budget may swing up and down.
+      else if (maxBytes > refused.maxBytes * 1.25 && track !== this.inTransfer) this.oversized.delete(track);
     }
     let isOwing = !this.#since, highest = 1;
     for (const table of this.tables) {
@@ -51,7 +60,8 @@ export class Backlog {
         const isInFlight = this.#isInFlight(wait, value, resolvedSeq), priority = priorities?.get(track.key) ?? 1;
         // A spawn goes on gaining while it is in flight, so that it keeps its place if it is lost.
         if (table.layout.map && (!isInFlight || wait.isSpawn)) wait.priority += priority;
-        if (isInFlight || wait.isSpawn && !packet.isKept) continue;
+        // A spawn, and what a throttle builds on, must be known to have arrived or not.
+        if (isInFlight || !packet.isKept && (wait.isSpawn || this.view.projector.throttles(value))) continue;
         highest = Math.max(highest, priority);
         changes.push(track);
         if (!table.layout.map) boxes.push(track);

@@ -20,6 +20,7 @@ export class Budget {
   hadRoom = false;
   #transfer: Transfer | undefined;
   #lastCount = 0;
+  #maxBytes = 0;
   readonly #throttle: Throttle;
 
   /** `newTransferId` gives numbers that the link has not used. */
@@ -31,6 +32,8 @@ export class Budget {
   fill(packet: Packet<Track>, { removals, changes }: Candidates, maxBytes: number, resolvedSeq: number): void {
     const limit = maxBytes - END_BYTES, emptySize = this.writer.encoder.size();
     const current = this.#currentTransfer(resolvedSeq), transfer = packet.isKept ? current : undefined;
+    this.backlog.inTransfer = current?.track;
+    this.#maxBytes = maxBytes;
     // A transfer gets what is left, and most of every other packet.
     const ownLimit = transfer?.hasUnsent && packet.seq % 2 ? emptySize + (limit - emptySize >> 2) : limit;
 
@@ -52,7 +55,7 @@ export class Budget {
     if (fragment) this.#transfer?.resolve(fragment, hasArrived);
   }
 
-  /** Stops at the first that does not fit, which is then the most urgent of the next packet. Returns its index. */
+  /** Stops at the first that does not fit, which is then the most urgent of the next packet. Returns how many went. */
   #writeChanges(tracks: Track[], limit: number, largest: number, resolvedSeq: number): number {
     const { writer, backlog } = this, { encoder } = writer, likely = Math.floor(this.#lastCount * LIKELY_SHARE);
     const ordered = [
@@ -60,7 +63,7 @@ export class Budget {
       ...tracks.slice(1, likely).sort(inPacketOrder),
       ...tracks.slice(Math.max(1, likely)),
     ];
-    let count = 0;
+    let count = 0, skipped = 0;
     for (const track of ordered) {
       const before = encoder.size(), write = (value: Value) => () => writer.change(track, value);
       const size = this.#measure(limit, before + largest, write(track.entity.value!));
@@ -73,12 +76,14 @@ export class Budget {
           limit,
           before + largest,
         );
-        if (outcome === "oversized") backlog.oversized.set(track, track.entity.value!.size);
-        else return this.#lastCount = count;
+        if (outcome === "oversized") {
+          backlog.oversized.set(track, { size: track.entity.value!.size, maxBytes: this.#maxBytes });
+        } else if (outcome === "skipped") skipped++;
+        else break;
       }
       count++;
     }
-    return this.#lastCount = count;
+    return this.#lastCount = count - skipped;
   }
 
   #writeFragment(transfer: Transfer, limit: number): void {

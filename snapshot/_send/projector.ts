@@ -18,10 +18,17 @@ export class Projector {
   /** Set after a rule has thrown, to hide all that the rules decide. */
   isBlind = false;
   readonly priorities: WeakMap<Collection, Priorities> = new WeakMap();
+  readonly #throttled: Set<Layout>;
 
   constructor(schema: Schema, readonly rules: Map<Field, Rule>, readonly newId: () => number) {
     this.ruled = layoutsReaching(schema, (field) => rules.has(field));
+    this.#throttled = layoutsReaching(schema, (field) => rules.has(field) && field.kind === "map");
     this.projected = layoutsReaching(schema, (field) => rules.has(field) || isSecret(field));
+  }
+
+  /** Whether a budget may send a value's nested maps bit by bit. */
+  throttles({ layout }: Value): boolean {
+    return this.#throttled.has(layout);
   }
 
   /** `owner` and `key` are the game's, for the innermost entity that the value is, or is a part of. */

@@ -123,7 +123,7 @@ export class Stream {
     const { writer, view, baseline } = this, packet = this.#newPacket(seq, isKept);
     const budget = this.#budget ??= new Budget(new Backlog(baseline.tables, view), writer, () => this.#transfers++);
     packet.isComplete = false;
-    const candidates = budget.backlog.plan(packet, this.#resolvedSeq);
+    const candidates = budget.backlog.plan(packet, maxBytes, this.#resolvedSeq);
     this.#start(packet, maxBytes);
     budget.fill(packet, candidates, maxBytes, this.#resolvedSeq);
     this.length = writer.finish();

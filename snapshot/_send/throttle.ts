@@ -1,3 +1,4 @@
+import { isSameArray } from "../_model/quantizer.ts";
 import { Collection, type Part, Value, withParts } from "../_model/value.ts";
 import type { Projector } from "./projector.ts";
 import type { Track } from "./track.ts";
@@ -20,7 +21,7 @@ export class Throttle {
 
   /**
    * `write` keeps a value that fits `limit`, and gives the packet's size with it. The entity has to wait if only an
-   * emptier packet, of size `most`, would hold one more change.
+   * emptier packet, of size `most`, would hold one more change. It is skipped if it needs an ack first.
    */
   send(
     track: Track,
@@ -28,13 +29,15 @@ export class Throttle {
     write: (value: Value) => number,
     limit: number,
     most: number,
-  ): "sent" | "waits" | "oversized" {
+  ): "sent" | "waits" | "skipped" | "oversized" {
     const target = track.entity.value!, wait = track.wait!;
-    if (!this.projector.ruled.has(target.layout)) return "oversized";
+    if (!this.projector.throttles(target)) return "oversized";
+    // Building on anything but the newest value that the client may have would take entries back.
+    if (track.sentSeq > Math.max(resolvedSeq, wait.sentSeq)) return "skipped";
     const isInFlight = wait.sentSeq > resolvedSeq;
     const last = track.isSpawn ? undefined : isInFlight ? wait.sentValue : track.value;
     const pending = this.#rank(track, target, last);
-    if (!pending.length) return isInFlight ? "waits" : "oversized";
+    if (!pending.length) return isInFlight ? "skipped" : "oversized";
 
     for (let count = pending.length >> 1;; count >>= 1) {
       // The entity itself goes before any of its entries. After that, a packet must bring at least one.
@@ -44,7 +47,7 @@ export class Throttle {
         for (const name of chosen) this.#urgencies.get(track)!.delete(name);
         return "sent";
       }
-      if (count === 0) return size <= most || isInFlight ? "waits" : "oversized";
+      if (count === 0) return size <= most ? "waits" : isInFlight ? "skipped" : "oversized";
     }
   }
 
@@ -67,7 +70,7 @@ export class Throttle {
     path: string,
     takes: (name: string, priority: number) => boolean,
   ): Value {
-    if (target === last || !this.projector.ruled.has(target.layout)) return target;
+    if (target === last || !this.projector.throttles(target)) return target;
     const parts = target.parts.map((part, index): Part => {
       const old = last?.parts[index], place = `${path}/${index}`;
       if (part instanceof Value) {
@@ -83,18 +86,24 @@ export class Throttle {
         if (item === before) return item;
         const isTaken = !priorities || takes(name, priorities.get(item.key!.name) ?? 1);
         // An entry that has arrived passes on to the maps inside it.
-        if (!isTaken && before && this.projector.ruled.has(item.layout)) return this.#inner(item, before, name, takes);
+        if (!isTaken && before && this.projector.throttles(item)) return this.#inner(item, before, name, takes);
         return isTaken ? this.#merge(item, before, name, takes) : before ?? [];
       });
-      return new Collection(items);
+      return sameOrNew(items, part, old as Collection | undefined);
     });
-    return withParts(target, parts);
+    // What is whole must be the very same object, or it would seem to wait for ever.
+    return isSameArray(parts, target.parts) ? target : withParts(target, parts);
   }
 
   /** The old entry, with what is taken of the named maps inside the new one. */
   #inner(item: Value, before: Value, path: string, takes: (name: string, priority: number) => boolean): Value {
     const { parts } = this.#merge(item, before, path, takes);
     const isNamedMap = (part: Part) => part instanceof Collection && this.projector.priorities.has(part);
-    return withParts(before, before.parts.map((part, index) => isNamedMap(item.parts[index]) ? parts[index] : part));
+    const mixed = before.parts.map((part, index) => isNamedMap(item.parts[index]) ? parts[index] : part);
+    return isSameArray(mixed, before.parts) ? before : withParts(before, mixed);
   }
+}
+
+function sameOrNew(items: Value[], ...known: (Collection | undefined)[]): Collection {
+  return known.find((collection) => isSameArray(items, collection?.items)) ?? new Collection(items);
 }
