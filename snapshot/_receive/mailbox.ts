@@ -39,7 +39,7 @@ export class Mailbox {
         const bytes = reader.take(isMessage ? number : 0);
         if (reader.isOver) break;
         if (head === TICK_RECORD) [this.#tick, this.#count] = [number, 0];
-        else if (head === LOST_RECORD) this.#checkLost(number);
+        else if (head === LOST_RECORD) this.#skip(number);
         else this.#open(kinds[head - FIRST_KIND], bytes);
       }
     } catch {
@@ -49,21 +49,24 @@ export class Mailbox {
     stream.consume(end);
   }
 
-  #checkLost(tick: number): void {
-    if (tick <= this.#lastTick) return;
-    this.#lastTick = tick;
-    this.#lastCount = Infinity;
-    this.display.outbox.addError(
-      new Error(`Messages up to tick ${tick} are lost, as the resync came too long after them`),
-    );
+  /** Moves on by some messages, and returns whether the last of them is new. */
+  #advance(count: number): boolean {
+    this.#count += count;
+    if (this.#tick < this.#lastTick || this.#tick === this.#lastTick && this.#count <= this.#lastCount) return false;
+    this.#lastTick = this.#tick;
+    this.#lastCount = this.#count;
+    return true;
+  }
+
+  #skip(count: number): void {
+    if (!this.#advance(count)) return;
+    const error = new Error(`Messages up to tick ${this.#tick} are lost, as the resync came too long after them`);
+    this.display.outbox.addError(error);
   }
 
   #open({ name, schema }: MessageKind, bytes: Uint8Array): void {
-    const tick = this.#tick, count = ++this.#count, { observers, outbox } = this.display;
-    if (tick < this.#lastTick || tick === this.#lastTick && count <= this.#lastCount) return;
-    this.#lastTick = tick;
-    this.#lastCount = count;
-    if (!schema || !observers.length) return;
+    const tick = this.#tick, { observers, outbox } = this.display;
+    if (!this.#advance(1) || !schema || !observers.length) return;
     try {
       const value = this.#decode(schema, bytes);
       for (const observer of observers) observer.message?.({ name, value, tick });

@@ -1,17 +1,19 @@
 import { concat, varint } from "../_wire/bytes.ts";
 import { MESSAGES } from "../_wire/envelope.ts";
-import { LOST_RECORD, MAX_MESSAGE_BYTES, overheadOf, wrap } from "../_wire/slice.ts";
+import { LOST_RECORD, MAX_MESSAGE_BYTES, overheadOf, TICK_RECORD, wrap } from "../_wire/slice.ts";
 
 /** The messages of one capture for one connection, as records. */
 export interface Batch {
   tick: number;
+  /** How many messages it has. */
+  count: number;
   bytes: Uint8Array;
   /** The last snapshot packet that went out with the whole batch, and the packet that they made. */
   shared?: { inner: Uint8Array; packet: Uint8Array };
 }
 
 /** An ordered link has no acks, so it holds on to the messages of its last packets in case of a resync. */
-const RETAINED_PACKETS = 256, RETAINED_BYTES = 1 << 16;
+const RETAINED_PACKETS = 256;
 
 /**
  * The messages on their way to one client, as a stream of bytes that starts anew with the link. On a lossy link the
@@ -27,20 +29,28 @@ export class MessageQueue {
   #arrived = 0;
   #sent = 0;
   #end = 0;
+  /** The offset up to which the stream repeats that of an earlier start. */
+  #repeated = 0;
   /** The bytes of messages that wait for the next capture. */
   #promised = 0;
   #inFlight: { seq: number; from: number; to: number }[] = [];
-  #retained: { batch: Batch; packet: number }[] = [];
+  /** The batches that an ordered link has sent, each with the packet that first finished it. */
+  readonly #retained = new Map<Batch, number>();
   #retainedBytes = 0;
-  /** The tick of the last batch that can no longer be sent again. */
-  #forgottenTick = -1;
+  /** The last batch that can no longer be sent again. */
+  #forgotten: Omit<Batch, "bytes"> | undefined;
   #packets = 0;
 
   constructor(readonly isLossy: boolean) {}
 
+  /** The bytes that count toward the limit. Those that a resync repeats have had their turn. */
+  get #waiting(): number {
+    return this.#end - Math.max(this.#arrived, this.#repeated);
+  }
+
   /** Notes a message for the next capture, or throws if there is no room for it beside the broadcasts. */
   promise(length: number, broadcastBytes: number): void {
-    if (this.#end - this.#arrived + this.#promised + broadcastBytes + length > MAX_MESSAGE_BYTES) {
+    if (this.#waiting + this.#promised + broadcastBytes + length > MAX_MESSAGE_BYTES) {
       throw new RangeError(`Cannot send the message: over ${MAX_MESSAGE_BYTES} bytes of messages wait for this client`);
     }
     this.#promised += length;
@@ -52,23 +62,22 @@ export class MessageQueue {
     this.#batches.push(batch);
     this.#end += batch.bytes.length;
     // A capture adds its tick, which no promise has counted.
-    this.hasOverflowed = this.#end - this.#arrived > MAX_MESSAGE_BYTES + 16;
+    this.hasOverflowed = this.#waiting > MAX_MESSAGE_BYTES + 16;
     if (this.hasOverflowed) this.#batches = [];
   }
 
   /** Starts the stream anew with all that may not have arrived. The receiver skips what it has had. */
   restart(): void {
-    const tick = this.#forgottenTick, batches = [...this.#retained.map(({ batch }) => batch), ...this.#batches];
-    this.#batches = batches.filter((batch) => batch.tick > tick);
-    if (tick >= 0) this.#batches.unshift({ tick, bytes: concat([[LOST_RECORD], varint(tick)]) });
+    const { tick, count } = this.#forgotten ?? { tick: -1, count: 0 };
+    this.#batches = [...new Set([...this.#retained.keys(), ...this.#batches])].filter((batch) => batch.tick > tick);
+    if (count) {
+      const bytes = concat([[TICK_RECORD], varint(tick), [LOST_RECORD], varint(count)]);
+      this.#batches.unshift({ tick, count: 0, bytes });
+    }
     this.#end = this.#batches.reduce((length, { bytes }) => length + bytes.length, 0);
-    this.#start =
-      this.#arrived =
-      this.#sent =
-      this.#retainedBytes =
-        0;
+    this.#start = this.#arrived = this.#sent = 0;
+    this.#repeated = this.#retainedBytes;
     this.#inFlight = [];
-    this.#retained = [];
   }
 
   /** How many bytes of the next packet the messages would like. */
@@ -112,23 +121,27 @@ export class MessageQueue {
   }
 
   #arrive(offset: number): void {
-    const batches = this.#batches, retained = this.#retained;
+    const batches = this.#batches;
     this.#arrived = Math.max(this.#arrived, offset);
     this.#sent = Math.max(this.#sent, offset);
     while (batches.length && this.#start + batches[0].bytes.length <= this.#arrived) {
       const batch = batches.shift()!;
       this.#start += batch.bytes.length;
-      if (this.isLossy) continue;
-      retained.push({ batch, packet: this.#packets });
-      this.#retainedBytes += batch.bytes.length;
+      if (!this.isLossy) this.#retain(batch);
     }
-    while (
-      retained.length > 1 &&
-      (this.#retainedBytes > RETAINED_BYTES || retained[0].packet < this.#packets - RETAINED_PACKETS)
-    ) {
-      const { batch } = retained.shift()!;
-      this.#retainedBytes -= batch.bytes.length;
-      this.#forgottenTick = batch.tick;
+  }
+
+  /** Sending a batch again does not make it younger, or regular resyncs would repeat more and more. */
+  #retain(batch: Batch): void {
+    const retained = this.#retained;
+    if (retained.has(batch) || batch.tick <= (this.#forgotten?.tick ?? -1)) return;
+    retained.set(batch, this.#packets);
+    this.#retainedBytes += batch.bytes.length;
+    for (const [old, packet] of retained) {
+      if (this.#retainedBytes <= MAX_MESSAGE_BYTES && packet >= this.#packets - RETAINED_PACKETS) return;
+      retained.delete(old);
+      this.#retainedBytes -= old.bytes.length;
+      this.#forgotten = { tick: old.tick, count: old.count };
     }
   }
 

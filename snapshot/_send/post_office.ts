@@ -17,18 +17,20 @@ import { explained, under } from "./world_table.ts";
 /** A message that waits for the next capture. */
 interface Letter {
   record: Uint8Array;
-  /** The one connection that it is for, if it is no broadcast. */
-  queue?: MessageQueue;
-  /** The entities of which a connection must see one, and the connections that did when it was posted. */
+  /** Its place among all the letters for that capture. */
+  number: number;
+  /** The entities of which a connection must see one, and the views that did when it was posted. */
   subjects?: { tables: number[]; key: unknown }[];
-  witnesses?: Set<MessageQueue>;
+  witnesses?: Set<ViewFeeds>;
 }
 
 /** Encodes each message once, and at the next capture hands it to the connections that it is for. */
 export class PostOffice {
   /** The queue of each open connection, with its view. */
   readonly queues: Map<MessageQueue, ViewFeeds> = new Map();
-  #letters: Letter[] = [];
+  #broadcasts: Letter[] = [];
+  readonly #addressed = new Map<MessageQueue, Letter[]>();
+  #letterCount = 0;
   #broadcastBytes = 0;
   readonly #values = new ValueWriter(new Encoder());
   readonly #projectors = new Map<Schema, Projector>();
@@ -38,7 +40,8 @@ export class PostOffice {
   send(name: string, value: unknown, queue: MessageQueue): void {
     const record = this.#recordOf(name, value);
     queue.promise(record.length, this.#broadcastBytes);
-    this.#letters.push({ record, queue });
+    if (!this.#addressed.has(queue)) this.#addressed.set(queue, []);
+    this.#addressed.get(queue)!.push({ record, number: this.#letterCount++ });
   }
 
   broadcast(name: string, value: unknown, options: { seeing?: Record<string, unknown> }): void {
@@ -51,39 +54,42 @@ export class PostOffice {
       );
     }
     this.#broadcastBytes += record.length;
-    const witnesses = subjects &&
-      new Set([...this.queues].filter(([, view]) => sees(view, subjects)).map(([queue]) => queue));
-    this.#letters.push({ record, subjects, witnesses });
+    const witnesses = subjects && new Set([...this.queues.values()].filter((view) => sees(view, subjects)));
+    this.#broadcasts.push({ record, number: this.#letterCount++, subjects, witnesses });
   }
 
   /** Call it once a capture's views are decided. Connections that get the same messages share one batch. */
   deliver(): void {
-    if (!this.#letters.length) return;
-    const letters = this.#letters, common = letters.filter(({ queue }) => !queue);
-    const addressed = new Set(letters.map(({ queue }) => queue)),
-      batches = new Map<ViewFeeds | undefined, Batch | undefined>();
-    const isFiltered = common.some(({ subjects }) => subjects);
-    this.#letters = [];
-    this.#broadcastBytes = 0;
+    if (!this.#letterCount) return;
+    const broadcasts = this.#broadcasts, isFiltered = broadcasts.some(({ subjects }) => subjects);
+    const batches = new Map<ViewFeeds | undefined, Batch | undefined>();
     for (const [queue, view] of this.queues) {
-      const batchOf = (letters: Letter[]) =>
-        this.#batchOf(letters.filter((letter) => this.#isFor(letter, queue, view)));
-      const group = isFiltered ? view : undefined;
-      if (!addressed.has(queue) && !batches.has(group)) batches.set(group, batchOf(common));
-      queue.push(addressed.has(queue) ? batchOf(letters) : batches.get(group));
+      const own = this.#addressed.get(queue), group = isFiltered ? view : undefined;
+      if (!own && batches.has(group)) {
+        queue.push(batches.get(group));
+        continue;
+      }
+      const letters = broadcasts.filter((letter) => this.#isFor(letter, view));
+      const batch = this.#batchOf(own ? [...letters, ...own].sort((a, b) => a.number - b.number) : letters);
+      if (!own) batches.set(group, batch);
+      queue.push(batch);
     }
+    this.#broadcasts = [];
+    this.#addressed.clear();
+    this.#letterCount = this.#broadcastBytes = 0;
   }
 
   /** A message about an entity that the capture has removed goes to those who saw it last. */
-  #isFor({ queue: addressee, subjects, witnesses }: Letter, queue: MessageQueue, view: ViewFeeds): boolean {
-    if (!subjects) return !addressee || addressee === queue;
+  #isFor({ subjects, witnesses }: Letter, view: ViewFeeds): boolean {
+    if (!subjects) return true;
     const exists = subjects.some(({ tables, key }) => tables.some((index) => this.world.tables[index].has(key)));
-    return exists ? sees(view, subjects) : witnesses!.has(queue);
+    return exists ? sees(view, subjects) : witnesses!.has(view);
   }
 
   #batchOf(letters: Letter[]): Batch | undefined {
+    if (!letters.length) return;
     const { tick } = this.world, records = letters.map(({ record }) => record);
-    return records.length ? { tick, bytes: concat([[TICK_RECORD], varint(tick), ...records]) } : undefined;
+    return { tick, count: records.length, bytes: concat([[TICK_RECORD], varint(tick), ...records]) };
   }
 
   /** No view decides about a message, so its secrets are always hidden. */

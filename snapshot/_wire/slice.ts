@@ -3,7 +3,10 @@ import { refuse } from "../_entropy/decoder.ts";
 import { ByteReader, concat, varint } from "./bytes.ts";
 import { AFTER_KIND, sealKind, unsealKind } from "./envelope.ts";
 
-/** What a record in a stream of messages starts with. A message has `FIRST_KIND` plus the index of its kind. */
+/**
+ * What a record in a stream of messages starts with. A lost record has the number of messages of its tick, which are
+ * not repeated, and nor are any earlier ones. A message has `FIRST_KIND` plus the index of its kind.
+ */
 export const TICK_RECORD = 0, LOST_RECORD = 1, FIRST_KIND = 2;
 /** The most bytes of messages that wait for one connection, and so of one message. */
 export const MAX_MESSAGE_BYTES = 1 << 20;
