@@ -185,7 +185,10 @@ export class Inbox implements Source {
       if (originHash === WAIVED) return this.#waivedOrigin ??= new Origin(protocol, undefined);
       return originHash === this.#origin.hash ? this.#origin : "initial-world";
     }
-    if (known?.fingerprint !== fingerprint) return this.#awaits = "description";
+    if (known?.fingerprint !== fingerprint) {
+      this.#translator.await(fingerprint);
+      return this.#awaits = "description";
+    }
     if (!known.origin) return this.mismatch = known.mismatch, "schema";
     if (originHash === 0 || originHash === WAIVED) return known.origin;
     this.#awaits = "waiver";

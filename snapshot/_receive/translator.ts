@@ -17,12 +17,19 @@ export class Translator {
   /** What the last description came to: an origin to read that sender's packets from, or why there is none. */
   known: { fingerprint: number; origin?: Origin; mismatch?: Mismatch } | undefined;
   #stream = new ByteStream();
+  #awaited: number | undefined;
 
   constructor(readonly own: Protocol) {}
 
   /** How many bytes of the next description have come. */
   get received(): number {
     return this.#stream.received;
+  }
+
+  /** Notes whose description is needed. What has come of another sender's is of no use for it. */
+  await(fingerprint: number): void {
+    if (fingerprint !== (this.#awaited ?? fingerprint)) this.#stream = new ByteStream();
+    this.#awaited = fingerprint;
   }
 
   add(slice: Slice): void {

@@ -1,0 +1,172 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as t from "@tickpack/delta";
+import { Client, ROUTES, routesWith, runUntil, settle } from "./_testing/client.ts";
+import { mapOf, noise, range } from "./_testing/world.ts";
+import { SnapshotSender } from "./mod.ts";
+
+const textOf = (length, salt) => range(length).map((i) => String.fromCharCode(33 + noise(i, salt) % 90)).join("");
+const Dots = t.map(t.int(), t.int());
+
+function join(type, route, options) {
+  const sender = new SnapshotSender(type);
+  return { sender, client: new Client(sender, type, { ...route, ...options }) };
+}
+
+const LARGE = {
+  "a chat log": [t.array(t.string()), (version) => range(30, version).map((line) => textOf(30, line))],
+  "a tile map": [t.typedArray(Uint16Array), (version) => Uint16Array.from(range(700), (i) => noise(i, version))],
+  "an entity": [t.map(t.int(), t.string()), (version) => new Map([[1, textOf(900, version)]])],
+  "a key": [t.map(t.string(), t.int()), (version) => new Map([[textOf(500, version >> 8), version]])],
+};
+
+for (const [name, route] of ROUTES) {
+  for (const [what, [type, make]] of Object.entries(LARGE)) {
+    test(`${what} that is larger than a packet arrives whole while it changes, on ${name}`, () => {
+      const World = t.object({ large: type, dots: Dots }), { sender, client } = join(World, route, { maxBytes: 120 });
+      const versionOf = new Map(), seen = [];
+      let now = 0, lag = 0;
+      const next = () => {
+        const large = make(++now >> 2), text = JSON.stringify([...large]);
+        versionOf.set(text, now >> 2);
+        return { large, dots: new Map([[1, now]]) };
+      };
+      client.check = () => {
+        const { large, dots } = client.state, version = versionOf.get(JSON.stringify([...large]));
+        if (now > 80) lag = Math.max(lag, client.receiver.tick + 1 - dots.get(1));
+        if (!seen.length && ![...large].length) return;
+        assert.ok(version >= (seen.at(-1) ?? 0));
+        if (version !== seen.at(-1)) seen.push(version);
+      };
+      runUntil(sender, client, next, () => seen.length > 2 && now > 100);
+      assert.ok(lag < 40, `the small entity lagged by ${lag} ticks`);
+      settle(sender, client, { large: make(999), dots: new Map() }, undefined, (client.check = () => {}, 2000));
+    });
+  }
+
+  test(`entities that were too large go at once when the budget grows, with no resync, on ${name}`, () => {
+    for (const maxBytes of [1200, undefined]) {
+      const state = mapOf(range(60), (id) => textOf(100, id));
+      const { sender, client } = join(t.map(t.int(), t.string()), route, { maxBytes: 60 });
+      runUntil(sender, client, () => state, () => client.state.size > 0);
+      client.connection.maxBytes = maxBytes;
+      assert.ok(settle(sender, client, state) < 120);
+    }
+  });
+
+  test(`maxBytes can change at every tick on ${name}`, () => {
+    const { sender, client } = join(t.map(t.int(), t.string()), route);
+    const at = (now) => mapOf(range(20, now >> 3), (id) => textOf(id % 7 ? 4 : 150, id + (now >> 4)));
+    for (const now of range(150)) {
+      client.connection.maxBytes = [48, 70, 200, undefined, 48][noise(now) % 5];
+      sender.capture(at(now));
+      client.step();
+      assert.ok([undefined, "stale", "duplicate"].includes(client.receiver.refusal), client.receiver.refusal);
+    }
+    assert.throws(() => client.connection.maxBytes = 47, /maxBytes 47/);
+    client.connection.maxBytes = 48;
+    settle(sender, client, at(150));
+  });
+
+  test(`a full map with high priorities never exceeds its maxLength, across a reconnect, on ${name}`, () => {
+    const Full = t.map(t.int(), t.int(), { maxLength: 60 }), view = { "": { priority: () => 1e6 } };
+    const { sender, client } = join(Full, route, { maxBytes: 60, view });
+    const at = (now) => mapOf(range(60, (now >> 4) * 25), (id) => noise(id, now));
+    client.check = () => assert.ok(client.state.size <= 60);
+    for (const now of range(300)) {
+      if (now === 150) client.connect(sender);
+      sender.capture(at(now));
+      client.step();
+      assert.notEqual(client.receiver.refusal, "limit");
+    }
+    settle(sender, client, at(300));
+  });
+
+  for (
+    const [depth, Item, itemOf] of [
+      ["one level", t.object({ n: t.int() }), (n) => ({ n })],
+      ["two levels", t.object({ n: t.int(), gems: Dots }), (n) => ({ n, gems: new Map([[1, n]]) })],
+    ]
+  ) {
+    test(`nested maps of ${depth} fill by priority, never go back, and then rest, on ${name}`, () => {
+      const World = t.map(t.int(), t.object({ n: t.int(), bag: t.map(t.int(), Item) }));
+      const view = { bag: { priority: (_, id) => id >= 290 ? 1000 : 1 }, ...itemOf(0).gems && { "bag.gems": {} } };
+      const { sender, client } = join(World, route, { maxBytes: 100, view }), shown = new Map();
+      const at = (round, n = 0) =>
+        new Map([
+          [1, { n: 0, bag: mapOf(range(300), (id) => itemOf(round * 1000 + noise(id, round))) }],
+          [2, { n, bag: new Map() }],
+        ]);
+      client.check = () => {
+        const bag = client.state.get(1)?.bag ?? new Map();
+        assert.ok(bag.size >= shown.size && (!bag.has(100) || bag.has(299)));
+        for (const [id, { n }] of bag) assert.ok(n >= (shown.get(id) ?? 0) && shown.set(id, n));
+      };
+      for (const round of [0, 1]) settle(sender, client, at(round), undefined, 6000);
+      const state = at(1);
+      runUntil(sender, client, () => state, () => client.packets.slice(-5).every(({ length }) => length < 12), 200);
+    });
+  }
+}
+
+for (const [name, route] of routesWith(80)) {
+  test(`entities arrive in the order in which the map gained them on ${name}`, () => {
+    for (const view of [undefined, { "": { keys: (world) => [...world.keys()].sort() } }]) {
+      const { sender, client } = join(Dots, route, { view }), state = new Map(), added = [];
+      client.events.onAdd("", (_, id) => added.push(id));
+      for (const now of range(80)) {
+        for (const _ of range(now % 20 ? now % 3 : 40)) state.set(noise(state.size) * 1000 + state.size, 0);
+        for (const id of state.keys()) if (id % 4 === 0) state.set(id, now);
+        if (now === 50) client.connection.resync();
+        sender.capture(state);
+        client.step();
+      }
+      settle(sender, client, state);
+      assert.deepEqual(added, [...state.keys()]);
+    }
+  });
+
+  for (const how of ["resync", "reconnect", "restart"]) {
+    test(`after a ${how}, only what differs is shown to change on ${name}`, () => {
+      const Unit = t.object({ n: t.int(), path: t.array(t.object({ x: t.int() })), cells: t.typedArray(Uint8Array) });
+      const World = t.object({ units: t.map(t.int(), Unit), tiles: t.typedArray(Uint16Array), round: t.int() });
+      const unitOf = (id) => ({ n: noise(id), path: [{ x: id }, { x: 1 }], cells: Uint8Array.of(id, 2) });
+      const worldOf = (ids) => ({
+        units: mapOf(ids, unitOf),
+        tiles: Uint16Array.from(range(200), (i) => noise(i)),
+        round: 3,
+      });
+      const objectsOf = (
+        { units, tiles },
+      ) => [units, tiles, units.get(50), ...Object.values(units.get(50)), units.get(50).path[1]];
+      for (const view of [undefined, { units: { visible: () => true } }]) {
+        const first = join(World, route, { view }), { client } = first, log = [];
+        settle(first.sender, client, worldOf(range(60)));
+        const objects = objectsOf(client.state), sender = how === "restart" ? new SnapshotSender(World) : first.sender;
+        for (const event of ["onAdd", "onRemove", "onChange"]) {
+          client.events[event]("units", (_, id) => log.push(event + id));
+        }
+        for (const path of ["tiles", "round"]) client.events.onChange(path, () => log.push(path));
+        log.length = 0;
+        if (how === "resync") client.connection.resync();
+        else client.connect(sender);
+        // Before the next capture has decided the new connection's view.
+        if (how === "reconnect") { for (const _ of range(40)) client.step(); }
+        const next = worldOf(range(60, 1));
+        next.units.get(7).n++;
+        settle(sender, client, next);
+        assert.deepEqual(log.sort(), ["onAdd60", "onChange7", "onRemove0"]);
+        objectsOf(client.state).forEach((object, i) => assert.equal(object, objects[i]));
+      }
+    });
+  }
+
+  test(`what the server lacks is dropped after a reconnect, though the world never rests, on ${name}`, () => {
+    const { sender, client } = join(Dots, route);
+    let now = 0;
+    settle(sender, client, mapOf(range(100), noise));
+    client.connect(sender);
+    client.check = () => assert.ok(range(99, 1).every((id) => client.state.has(id)));
+    runUntil(sender, client, () => (now++, mapOf(range(99, 1), (id) => noise(id, now))), () => !client.state.has(0));
+  });
+}
