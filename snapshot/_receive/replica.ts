@@ -65,10 +65,7 @@ export class Replica {
   commit(packet: Packet<Slot>): void {
     this.baseline.commit(packet);
     if (!packet.movesRanks) return;
-    for (const { entry: slot, value, life } of packet.changes) {
-      if (life === slot.life) slot.life = 0;
-      if (value === undefined) slot.table.release(slot);
-    }
+    for (const { entry: slot, value } of packet.changes) if (value === undefined) slot.table.release(slot);
   }
 
   #doubt(slot: Slot): void {

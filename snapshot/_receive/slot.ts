@@ -10,7 +10,7 @@ export class Slot extends Entry {
   declare readonly table: SlotTable;
   declare shown: Value | undefined;
   declare node: Node | undefined;
-  /** The life of the last spawn that was shown, until that is committed. */
+  /** The life of the last spawn that was shown, on this link or an earlier one. */
   declare life: number;
   /** The number of the last reading that found it in a packet, and the last kept packet that told of it. */
   declare readAt: number;
@@ -83,7 +83,7 @@ export class SlotTable extends Table<Slot> {
       slot.forget(-LONG_REST);
       slot.value = original?.value;
       slot.serial = original?.serial ?? 0;
-      slot.life = slot.keptSeq = 0;
+      slot.keptSeq = 0;
       slot.isActive = false;
     }
     this.entries = startsEmpty ? [] : this.#originSlots.slice();

@@ -51,6 +51,9 @@ export interface Subscriber {
   remove(entity: Entity): void;
 }
 
+/** A key's lives count from 0, and go on from 1 after this one. */
+const LAST_LIFE = 255;
+
 /** The entities of one table, as the world has them or as a view shows them. */
 export abstract class Feed {
   readonly subscribers: Set<Subscriber> = new Set();
@@ -58,17 +61,25 @@ export abstract class Feed {
   isDecided = true;
   /** Whether a link starts without the origin's entities, as a view may hide most of them. */
   startsEmpty = false;
+  /** Counted here and not by each link, so that a resync cannot hide that a key has passed to another entity. */
+  #lives: Map<unknown, number> | undefined = undefined;
 
   /** Whether an entity that takes the key of an earlier one is another one to the client. */
   abstract get hasLives(): boolean;
 
   abstract entities(): Iterable<Entity>;
 
+  /** How many entities have had a key before the present one, if the feed has lives. */
+  lifeOf(key: unknown): number {
+    return this.#lives?.get(key) ?? 0;
+  }
+
   protected announce(entity: Entity): void {
     for (const subscriber of this.subscribers) subscriber.add(entity);
   }
 
   protected withdraw(entity: Entity): void {
+    if (this.hasLives) (this.#lives ??= new Map()).set(entity.key, this.lifeOf(entity.key) % LAST_LIFE + 1);
     for (const subscriber of this.subscribers) subscriber.remove(entity);
   }
 }

@@ -196,7 +196,7 @@ export class PacketWriter {
   #beginSpawn(track: Track): void {
     const { layout, feed } = track.table;
     this.#begin(track, Operation.SPAWN);
-    this.encoder.count(layout.context + TABLE.LIFE, feed.hasLives ? track.life : 0);
+    this.encoder.count(layout.context + TABLE.LIFE, feed.lifeOf(track.key));
   }
 
   #template(): SpawnTemplate {
