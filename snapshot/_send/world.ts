@@ -29,6 +29,8 @@ export class World {
   isCapturing = false;
   /** The game's own state, as of the last capture. */
   state: unknown = undefined;
+  /** Set while the last capture has failed, and so has used up its hints for nothing. */
+  #hasFailed = false;
 
   constructor(readonly origin: Origin) {
     this.capturer.lastId = origin.lastId;
@@ -42,16 +44,18 @@ export class World {
     const { tables, capturer, origin: { schema } } = this;
     if (hints) checkHints(schema, hints);
     try {
-      this.#read(state, hints, onMisfit);
+      this.#read(state, this.#hasFailed ? undefined : hints, onMisfit);
       if (breaksSizeLimit(schema, tables, sizeAfterReading, 1)) misfit();
     } catch (error) {
       capturer.finish(false);
+      this.#hasFailed = true;
       const explanation = error === MISFIT ? explained(error, () => schema.type.snap(state)) : error;
       throw explanation === MISFIT
         ? new PackError("it is above a limit of its type. Send less or raise it.")
         : explanation;
     }
     capturer.finish(true);
+    this.#hasFailed = false;
     for (let i = 0; i < tables.length; i++) tables[i].apply();
     this.state = state;
     this.tick = tick;

@@ -29,7 +29,8 @@ export class WorldTable extends Feed {
   onMisfit: ((error: unknown) => void) | undefined = undefined;
 
   #entries: Entries = NO_ENTRIES;
-  #hasLives = false;
+  /** The keys whose entity has ended since the last capture that succeeded, if the game tells of those. */
+  #ended: unknown[] | undefined = undefined;
   #births = 0;
   /** The number of the reading, and how many entities it has found changed. */
   #reading = 0;
@@ -54,7 +55,7 @@ export class WorldTable extends Feed {
   }
 
   get hasLives(): boolean {
-    return this.#hasLives;
+    return this.#ended !== undefined;
   }
 
   entities(): Iterable<Entity> {
@@ -87,7 +88,7 @@ export class WorldTable extends Feed {
 
   readMap(entries: Entries, hint: Iterable<unknown> | undefined): void {
     this.#entries = entries;
-    this.#hasLives ||= entries.ended !== undefined;
+    if (entries.ended) this.#ended = [...this.#ended ?? [], ...entries.ended];
     if (hint) {
       this.#readHinted(hint);
       if (this.byKey.size + this.#born.size - this.removed.length === entries.size) return;
@@ -106,6 +107,7 @@ export class WorldTable extends Feed {
     const { changed, removed, byKey } = this;
     while (changed.length > this.#changes) changed.pop();
     this.size += this.growth;
+    this.#ended &&= [];
     this.hasAdded = this.#born.size > 0;
     for (let i = 0; i < removed.length; i++) {
       const entity = removed[i];
@@ -175,8 +177,8 @@ export class WorldTable extends Feed {
   }
 
   #readEnded(): void {
-    if (!this.#entries.ended) return;
-    for (const key of this.#entries.ended) {
+    if (!this.#ended) return;
+    for (const key of this.#ended) {
       const entity = this.byKey.get(key);
       if (entity && entity.readAt !== -this.#reading) this.#noteGone(entity);
     }

@@ -30,8 +30,7 @@ export class ColumnEntries implements Entries {
     this.columns.refresh();
     this.#ids = ids;
     this.#places.turnTo(ids.length, (place) => ids[place]);
-    // A capture that hints have misled reads them twice.
-    this.ended = ended && [...ended];
+    this.ended = ended;
     return this;
   }
 
