@@ -168,6 +168,7 @@ export class ValueReader {
       } else if (edit === Edit.JUMP) {
         used ??= new Set(olds.slice(0, cursor));
         cursor += decoder.integer(context + FIELD.OFFSET);
+        decoder.checkpoint();
         if (lastEdit === Edit.JUMP || cursor < 0 || cursor >= olds.length) refuse();
       } else if (edit !== Edit.END) {
         const count = edit === Edit.UPDATE

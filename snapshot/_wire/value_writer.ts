@@ -174,6 +174,7 @@ export class ValueWriter {
       if (place !== cursor) {
         write(Edit.JUMP);
         encoder.integer(context + FIELD.OFFSET, place - cursor);
+        encoder.checkpoint();
         cursor = place;
       }
       if (item !== olds[cursor]) {
