@@ -23,6 +23,8 @@ export class Quantizer {
   readonly containers: unknown[] = [];
   /** Set to sort the entries of new maps, so that their order in the game does not matter. */
   sortsMaps = false;
+  /** Set to keep the entries of maps in the game's order, as the order of their arrival tells of a hidden past. */
+  followsMaps = false;
   #depth = 0;
   /** An array for each level of nesting, to gather fields in. */
   readonly #gathered: unknown[][] = [];
@@ -129,11 +131,12 @@ export class Quantizer {
     return this.#collect(items, isAsBefore ? old!.objects! : [...objects], old);
   }
 
-  /** Entries that stay keep their order, and new ones come last. */
+  /** Unless it `followsMaps`, entries that stay keep their order, and new ones come last. */
   #map(field: Field, container: unknown, old: Collection | undefined): Collection {
     const entries = entriesOf(field, container), olds = old?.items ?? NO_ITEMS;
     if ((this.room -= entries.size) < 0) misfit();
     const places: (Value | undefined)[] = new Array(olds.length), objects: unknown[] = new Array(olds.length);
+    const order: number[] = [];
     let next = 0, placeByName: Map<unknown, number> | undefined;
     entries.forEach((object, gameKey) => {
       let place = next, key: MapKey | undefined;
@@ -147,11 +150,13 @@ export class Quantizer {
       if (places[place]) misfit();
       places[place] = this.quantize(field.layouts[0], object, olds[place], key, entries.access);
       objects[place] = object;
+      order.push(place);
       next = place + 1;
     });
-    const items = places.filter((item) => item !== undefined);
+    if (!this.followsMaps && placeByName) order.sort((a, b) => a - b);
+    const items = order.map((place) => places[place]!);
     if (this.sortsMaps) items.sort(compareValues);
-    return this.#collect(items, objects.filter((_, place) => places[place]), old);
+    return this.#collect(items, order.map((place) => objects[place]), old);
   }
 
   #collect(items: Value[], objects: unknown[], old: Collection | undefined): Collection {

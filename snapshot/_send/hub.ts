@@ -47,6 +47,7 @@ export class Hub {
     if (!rules.size) return this.#room.view;
     const view = new ViewFeeds(this.world, rules, this.#room.view);
     this.#views.add(view);
+    this.world.capturer.followsMaps = true;
     return view;
   }
 
