@@ -73,7 +73,10 @@ export class OrderedLink {
 
   #fail(bytes: Uint8Array, isDuplicate: boolean): Refusal {
     if (isDuplicate) return "duplicate";
-    if (this.#failures.size < MAX_FAILURES) this.#failures.add(bytes[0] | bytes[1] << 8);
+    const failures = this.#failures, check = orderedCheckOf(chainOf(bytes, bytes.length, this.#chain));
+    // Half a check that is right means damage to the other half.
+    const isHalfRight = bytes[0] === (check & 255) || bytes[1] === check >> 8;
+    if (failures.size < MAX_FAILURES && !isHalfRight) failures.add(bytes[0] | bytes[1] << 8);
     return "gap";
   }
 }
