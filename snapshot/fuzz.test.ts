@@ -1,23 +1,19 @@
 import assert from "node:assert/strict";
 import process from "node:process";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import * as t from "@tickpack/delta";
 import { below, pick, randomType, seeded } from "../delta/_testing/random.ts";
+import { eachSeedFrom } from "./_testing/client.ts";
+import { Forger } from "./_testing/forger.ts";
 import { pair } from "./_testing/pair.ts";
 import { range } from "./_testing/world.ts";
+import { SnapshotEvents } from "./events/mod.ts";
 import { SnapshotReceiver } from "./mod.ts";
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 40), FIRST = Number(process.env.FUZZ_SEED ?? 1);
-
-function eachSeed(run) {
-  for (const seed of range(RUNS, FIRST)) {
-    try {
-      run(seeded(seed));
-    } catch (error) {
-      throw new Error(`With seed ${seed}: ${error.message}`, { cause: error });
-    }
-  }
-}
+const eachSeed = (run) => eachSeedFrom(FIRST, RUNS, run);
+const messages = { note: t.object({ text: t.string(), to: t.array(t.int()) }) };
 
 function mutate(bytes, random) {
   const at = below(random, bytes.length), byte = () => pick(random, [0, 255, below(random, 256), below(random, 256)]);
@@ -33,51 +29,80 @@ function mutate(bytes, random) {
   );
 }
 
-/** A link for a random type, and a function that gives its next state. */
-function randomGame(random, ordered) {
-  const { type: field, value, edit } = randomType(random), type = t.object({ all: t.map(t.int(), field), one: field });
+/** A link for a random type, and a function that gives its next state. Some receivers have an older type. */
+function randomGame(random, ordered, mayEvolve = false) {
+  const { type: field, value, edit } = randomType(random), fields = { all: t.map(t.int(), field), one: field };
+  const type = t.object(fields), own = mayEvolve && random() < 0.3 ? t.object({ all: fields.all }) : type;
   let state = { all: new Map(), one: value(random) };
-  const shared = random() < 0.3 ? { initial: state } : {}, maxBytes = pick(random, [undefined, undefined, 60]);
+  const shared = { messages, initial: random() < 0.3 ? state : undefined, onError() {} };
+  const maxBytes = pick(random, [undefined, undefined, 60]), link = pair(type, { ordered, maxBytes }, shared);
   function next() {
     const all = new Map(state.all), id = below(random, 6);
     if (random() < 0.2) all.delete(id);
     else all.set(id, all.has(id) ? edit(all.get(id), random) : value(random));
+    if (random() < 0.3) link.sender.broadcast("note", { text: "hello", to: range(id) });
     return state = { all, one: edit(state.one, random) };
   }
-  const link = pair(type, { ordered, maxBytes, onOversized() {} }, shared);
-  return { ...link, type, next, maxBytes, newReceiver: () => new SnapshotReceiver(type, shared) };
+  function newReceiver(packets = []) {
+    const receiver = new SnapshotReceiver(own, shared);
+    new SnapshotEvents(receiver, { onError: shared.onError }).onMessage("note", () => {});
+    for (const packet of packets) receiver.receive(packet);
+    return receiver;
+  }
+  return { ...link, type, own, next, maxBytes, newReceiver };
 }
 
 for (const ordered of [true, false]) {
-  test(`receive() refuses a damaged packet without a trace, or gives a state of the type, with ordered ${ordered}`, () =>
+  test(`receive() refuses a damaged packet without a trace, with ordered ${ordered}`, () =>
     eachSeed((random) => {
-      const { type, next, send, ack, receiver: clean, newReceiver } = randomGame(random, ordered), packets = [];
-      let fuzzed = newReceiver();
+      const { type, next, send, ack, receiver: clean, newReceiver } = randomGame(random, ordered),
+        fuzzed = newReceiver();
       for (const _tick of range(12)) {
         const before = type.snap(clean.state), { tick } = clean, packet = send(next());
-        for (const _ of range(12)) {
-          const damaged = mutate(packet, random);
-          if (!fuzzed.receive(damaged)) {
-            assert.ok(fuzzed.refusal && fuzzed.tick === tick);
-            assert.deepEqual(fuzzed.state, before);
-            // This one may be the first after 255 lost packets, which rightly ends the stream.
-            if (!ordered || damaged[1] !== packets.at(-1)?.[1]) continue;
-          } else {
-            // An ordered link is trusted not to damage bytes, so its packets carry no check.
-            if (!ordered) assert.deepEqual(damaged, packet);
-            type.snap(fuzzed.state);
-            fuzzed.receive(mutate(damaged.with(1, damaged[1] + 1), random));
-            type.snap(fuzzed.state);
-          }
-          fuzzed = newReceiver();
-          for (const earlier of packets) fuzzed.receive(earlier);
+        for (const damaged of range(12).map(() => mutate(packet, random))) {
+          if (String(damaged) === String(packet)) continue;
+          assert.deepEqual([fuzzed.receive(damaged), fuzzed.tick, fuzzed.state], [false, tick, before]);
         }
         assert.ok(fuzzed.receive(packet), fuzzed.refusal);
         assert.deepEqual(fuzzed.state, clean.state);
-        packets.push(packet);
         if (random() < 0.6) ack();
       }
     }));
+
+  test(`a damaged packet with a right check is refused or gives a state of the type, with ordered ${ordered}`, () => {
+    const outcomes = new Set();
+    eachSeedFrom(FIRST, RUNS / 4, (random) => {
+      const { type, own, next, encode, connection, newReceiver } = randomGame(random, ordered, true);
+      const clean = newReceiver(), forger = new Forger(), packets = [], victims = [];
+      let state;
+      for (const _tick of range(10)) {
+        const packet = encode(state = next());
+        for (const _ of range(4)) {
+          const victim = newReceiver(packets), before = structuredClone(victim.state);
+          if (!victim.receive(forger.forge(packet, (body) => mutate(body, random)))) {
+            if (own === type) assert.deepEqual(victim.state, before);
+          } else if (own === type) type.snap(victim.state);
+          outcomes.add(victim.refusal);
+          victims.push(victim);
+        }
+        assert.deepEqual(forger.forge(packet, (body) => body), packet);
+        forger.follow(packet);
+        packets.push(packet);
+        clean.receive(packet);
+        if (random() < 0.6) connection.acknowledge(clean.ack());
+      }
+      // Whatever it has been through, a receiver can start again.
+      const victim = pick(random, victims);
+      connection.resync();
+      const expected = own.snap(state);
+      for (let ticks = 0; ticks < 10 || ticks < 2000 && !isDeepStrictEqual(victim.state, expected); ticks++) {
+        if (!victim.receive(encode(state)) && victim.needsResync) connection.resync();
+        connection.acknowledge(victim.ack());
+      }
+      assert.deepEqual(victim.state, expected);
+    });
+    assert.ok(outcomes.has(undefined) && outcomes.has("malformed"));
+  });
 }
 
 test("acknowledge() takes damaged, replayed and foreign acks without a wrong state, and the link recovers", () => {
@@ -168,7 +193,7 @@ test("failed captures and hidden entities of any type have no effect on the byte
     const { type: field, value, edit } = randomType(random),
       type = t.object({ all: t.map(t.int(), field), last: t.map(t.int(), t.int()) });
     const view = { all: { visible: (_, id) => id % 2 === 0 } }, maxBytes = pick(random, [undefined, 60]);
-    const options = { ordered: random() < 0.5, view, maxBytes, onOversized() {} };
+    const options = { ordered: random() < 0.5, view, maxBytes };
     const [clean, troubled] = [pair(type, options), pair(type, options)];
     const edited = (all) => new Map([...all].map(([id, old]) => [id, random() < 0.5 ? old : edit(old, random)]));
     let all = new Map([0, 2, 4].map((id) => [id, value(random)]));

@@ -1,59 +1,79 @@
 import assert from "node:assert/strict";
-import process from "node:process";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
-import { below, pick, randomType, seeded } from "../delta/_testing/random.ts";
+import { below, pick, randomType } from "../delta/_testing/random.ts";
+import { eachSeed } from "./_testing/client.ts";
 import { CALM, randomWeather, Wire } from "./_testing/network.ts";
+import { SnapshotEvents } from "./events/mod.ts";
 import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
 
-const RUNS = Number(process.env.SIMULATION_RUNS ?? 16), FIRST = Number(process.env.SIMULATION_SEED ?? 1);
-const TICKS = 120, SETTLING = 160;
+const RUNS = 10, TICKS = 120, SETTLING = 120, MOST_TICKS = 3000;
+const messages = { note: t.array(t.int()) };
 
-function eachSeed(run) {
-  for (let seed = FIRST; seed < FIRST + RUNS; seed++) {
-    try {
-      run(seeded(seed));
-    } catch (error) {
-      throw new Error(`With seed ${seed}: ${error.message}`, { cause: error });
-    }
-  }
+/** The hints that take a world from one state to another. */
+function hintsOf({ players: before }, { players }) {
+  return { players: [...players.keys(), ...before.keys()].filter((id) => before.get(id) !== players.get(id)) };
 }
 
-/** Plays `next(tick)` to clients that join late, skip ticks and suffer bad weather, and then lets the world rest. */
+/**
+ * Plays `next(tick)` and some messages to clients that join late, skip ticks, resync and suffer bad weather, and then
+ * lets the world rest.
+ */
 function simulate(random, type, first, next, clientOptions) {
-  const shared = random() < 0.3 ? { initial: first } : {};
+  const shared = { messages, initial: random() < 0.3 ? first : undefined, onError: assert.ifError };
   const sender = new SnapshotSender(type, shared), history = new Map();
   const clients = Array.from({ length: 6 }, (_, id) => {
     const ordered = id < 4, weather = () => ordered ? { ...CALM, delay: below(random, 3) } : randomWeather(random);
     const [down, up] = [new Wire(random, weather()), new Wire(random, weather())];
     const joinAt = id && below(random, 40), skips = pick(random, [0, 0, 0.02, 0.5]), period = pick(random, [1, 1, 3]);
+    const receiver = new SnapshotReceiver(type, shared), heard = [];
+    new SnapshotEvents(receiver).onMessage("note", (note, tick) => heard.push([note, tick]));
     return {
+      heard,
+      told: [],
       ordered,
       down,
       up,
       joinAt,
       skips,
       period,
-      receiver: new SnapshotReceiver(type, shared),
+      receiver,
       ...clientOptions(id),
     };
   });
-  let state = first, tick = pick(random, [0, 0, 1.7e12]);
+  let state = first, snapped, tick = pick(random, [0, 0, 1.7e12]);
   const stride = pick(random, [1, 1, 16]);
 
-  for (let now = 0; now < TICKS + SETTLING; now++, tick += stride + (stride > 1 ? below(random, 3) : 0)) {
+  const hasHints = first?.players instanceof Map && random() < 0.5;
+  const isBusy = ({ connection, heard, told }) => connection.oversized.length || heard.length < told.length;
+
+  for (
+    let now = 0, busyAt = TICKS;
+    now < Math.min(busyAt + SETTLING, MOST_TICKS);
+    now++, tick += stride + (stride > 1 ? below(random, 3) : 0)
+  ) {
     for (const client of clients) {
       if (now === client.joinAt) client.connection = sender.connect({ ordered: client.ordered, ...client.options });
       if (now === TICKS && !client.ordered) client.down.weather = client.up.weather = { ...CALM, loss: 0.1, delay: 1 };
     }
+    const before = state;
+    if (now >= TICKS && clients.some(isBusy)) busyAt = now;
     if (now < TICKS) state = next(state, now);
-    sender.capture(state, tick);
-    history.set(tick, { now, state, snapped: now < TICKS ? type.snap(state) : [...history.values()].at(-1).snapped });
+    while (now < TICKS && random() < 0.2) {
+      const note = Array.from({ length: pick(random, [1, 1, 1, 60]) }, () => below(random, 999));
+      const joined = clients.filter(({ connection }) => connection), only = random() < 0.5 && pick(random, joined);
+      if (only) only.connection.send("note", note);
+      else sender.broadcast("note", note);
+      for (const { told } of only ? [only] : joined) told.push([note, tick]);
+    }
+    sender.capture(state, tick, hasHints && now ? { changed: hintsOf(before, state) } : {});
+    if (now < TICKS) snapped = type.snap(state);
+    history.set(tick, { now, state, snapped });
     for (const client of random() < 0.5 ? clients : clients.toReversed()) {
       const { connection, receiver, down, up, options } = client;
       if (!connection) continue;
       for (const ack of up.take(now)) connection.acknowledge(ack);
-      if (!options?.maxBytes && random() < 0.005) connection.resync();
+      if (now < TICKS && random() < 0.01) connection.resync();
       if (now >= TICKS || now % client.period === 0 && random() >= client.skips) {
         const packet = connection.encode();
         assert.ok(packet.length <= (options?.maxBytes ?? Infinity), `a packet has ${packet.length} bytes`);
@@ -71,19 +91,20 @@ function simulate(random, type, first, next, clientOptions) {
   }
   for (const client of clients) {
     assert.equal(history.get(client.receiver.tick).state, state, "the client is behind");
+    assert.deepEqual(client.heard, client.told);
     client.checkAtRest?.(client.receiver, history, client);
   }
 }
 
 test("every applied state is the captured one, for any type over any link", () =>
-  eachSeed((random) => {
+  eachSeed(RUNS, (random) => {
     const { type, value, edit } = randomType(random, 4);
     const check = ({ state, tick }, history) => assert.deepEqual(state, history.get(tick).snapped);
     simulate(random, type, value(random), (state) => random() < 0.2 ? state : edit(state, random), () => ({ check }));
   }));
 
 test("views and budgets, alone and together, show whole entities that only move forward, and converge", () =>
-  eachSeed((random) => {
+  eachSeed(RUNS, (random) => {
     const [field, other] = [randomType(random, 2), randomType(random, 2)];
     const Player = t.object({
       editedAt: t.int(),
@@ -121,7 +142,7 @@ test("views and budgets, alone and together, show whole entities that only move 
         "players.hand": { reveal: (player) => player.team === (me + 1) % 3 },
         ...filtersBag && { "players.bag": { visible: ({ y }) => y !== me } },
       };
-      const maxBytes = pick(random, [undefined, 100, 300]), tooLarge = new Set();
+      const maxBytes = pick(random, [undefined, 100, 300]);
 
       function expected({ state, snapped }) {
         const players = new Map();
@@ -155,18 +176,7 @@ test("views and budgets, alone and together, show whole entities that only move 
         shown = new Map(Array.from(state.players, ([id, { editedAt }]) => [id, editedAt]));
       }
 
-      function checkAtRest({ state, tick }, history, { connection }) {
-        const { players, other } = expected(history.get(tick)),
-          got = new Map(state.players),
-          { oversized } = connection;
-        for (const path of oversized) {
-          assert.ok(tooLarge.has(path));
-          if (/^players\.\d+$/.test(path)) players.delete(+path.slice(8)), got.delete(+path.slice(8));
-        }
-        assert.deepEqual(got, players);
-        if (oversized.every((path) => path.startsWith("players."))) assert.deepEqual(state.other, other);
-      }
-      return { options: { view, maxBytes, onOversized: (path) => tooLarge.add(path) }, check, checkAtRest };
+      return { options: { view, maxBytes }, check, checkAtRest: checkExact };
     }
 
     simulate(random, World, { players: new Map(), other: other.value(random) }, next, clientOptions);

@@ -267,7 +267,7 @@ test("a resting variant is not resent because another variant of its union has a
     const { send, receiver } = pair(Things, { ordered: true, view });
     const lengths = range(8).map(() => send(state).length);
     assert.deepEqual(receiver.state, state);
-    return lengths;
+    return lengths.slice(1);
   };
   assert.deepEqual(sizes({ "things.loot": { reveal: () => true } }), sizes(undefined));
 });

@@ -4,6 +4,7 @@ import { alignHashes, commonEnds } from "@tickpack/delta/shape";
 import type { Field, Layout } from "../_model/layout.ts";
 import { hashOf, matchEqual } from "../_model/match.ts";
 import type { Collection, Value } from "../_model/value.ts";
+import { isSecret } from "./rules.ts";
 
 /** About the bytes of an element. A splice is worthwhile if it saves more than it takes. */
 const ELEMENT_BYTES = 2;
@@ -18,7 +19,8 @@ export function matchElements(
   quantize: (object: unknown) => Value,
 ): Int32Array | undefined {
   const before = old.objects;
-  if (!before?.length || !objects.length || isSecret(layout, [])) return;
+  if (!before?.length || !objects.length || mayBeSecret(layout, [])) return;
+  if (holdsSecret(layout)) return matchByLooks(old, objects, objects.map((object) => hashOf(quantize(object))));
   const [head, tail] = commonEnds(before.length, objects.length, (i, j) => before[i] === objects[j]);
   const matches = new Int32Array(objects.length).fill(-1);
   for (let i = 0; i < head; i++) matches[i] = i;
@@ -35,6 +37,37 @@ export function matchElements(
   }
   matchReplaced(matches, before.length);
   return matches;
+}
+
+/**
+ * Matches elements with secrets in them. Those that look alike, as the backs of cards do, have no identity, or a client
+ * could follow them through a shuffle.
+ */
+function matchByLooks(old: Collection, objects: readonly unknown[], hashes: number[]): Int32Array | undefined {
+  const oldHashes = old.items.map(hashOf), oldPlaces = placesOfUnique(oldHashes), places = placesOfUnique(hashes);
+  const matches = new Int32Array(objects.length).fill(-1), isTaken = new Uint8Array(oldHashes.length);
+  const take = (i: number, from = -1) =>
+    from >= 0 && matches[i] < 0 && !isTaken[from] && (isTaken[matches[i] = from] = 1);
+  const indexOf = new Map(Array.from(oldPlaces.values(), (from) => [old.objects![from], from]));
+  objects.forEach((object, i) => take(i, indexOf.get(object)));
+  for (const [hash, i] of places) take(i, oldPlaces.get(hash));
+  // A list of the very same objects is matched by position, and so must any be that looks like it.
+  if (objects.length === oldHashes.length && matches.every((from, i) => from < 0 || from === i)) return;
+
+  const olds = [...oldHashes.keys()].filter((from) => !isTaken[from]),
+    news = [...hashes.keys()].filter((i) => matches[i] < 0);
+  matchEqual(olds.map((from) => oldHashes[from]), news.map((i) => hashes[i]), 0)!.forEach((at, i) =>
+    take(news[i], olds[at])
+  );
+  matchReplaced(matches, oldHashes.length);
+  return matches;
+}
+
+/** The index of each hash that occurs once. */
+function placesOfUnique(hashes: number[]): Map<number, number> {
+  const places = new Map(hashes.map((hash, i) => [hash, i]));
+  hashes.forEach((hash, i) => places.get(hash) !== i && places.delete(hash));
+  return places;
 }
 
 /** Matches the same objects. Returns the indices of the old and the new elements that are left over. */
@@ -83,10 +116,15 @@ function matchReplaced(matches: Int32Array, oldLength: number): void {
   });
 }
 
+function holdsSecret(layout: Layout, seen = new Set<Layout>()): boolean {
+  if (seen.has(layout)) return false;
+  seen.add(layout);
+  return layout.codedFields.some((field) => isSecret(field) || field.layouts.some((inner) => holdsSecret(inner, seen)));
+}
+
 /** Whether a whole element may be a secret. Even its identity is then hidden. */
-function isSecret(layout: Layout, seen: Layout[]): boolean {
+function mayBeSecret(layout: Layout, seen: Layout[]): boolean {
   const [field] = layout.fields;
   if (!field || field.keys.length || field.kind !== "choice" || !field.isNamed || seen.includes(layout)) return false;
-  if (field.shape.kind === "choice" && field.shape.secret) return true;
-  return field.layouts.some((option) => isSecret(option, [...seen, layout]));
+  return isSecret(field) || field.layouts.some((option) => mayBeSecret(option, [...seen, layout]));
 }

@@ -32,7 +32,10 @@ export function routesWith(maxBytes: number): [string, Route & { maxBytes?: numb
 
 /** Runs with some seeds, or with those that `SIMULATION_RUNS` and `SIMULATION_SEED` ask for. */
 export function eachSeed(runs: number, run: (random: Random, seed: number) => void): void {
-  const first = Number(process.env.SIMULATION_SEED ?? 1), count = Number(process.env.SIMULATION_RUNS ?? runs);
+  eachSeedFrom(Number(process.env.SIMULATION_SEED ?? 1), Number(process.env.SIMULATION_RUNS ?? runs), run);
+}
+
+export function eachSeedFrom(first: number, count: number, run: (random: Random, seed: number) => void): void {
   for (let seed = first; seed < first + count; seed++) {
     try {
       run(seeded(seed), seed);

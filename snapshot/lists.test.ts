@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as t from "@tickpack/delta";
+import { Client, ROUTES, routesWith, settle } from "./_testing/client.ts";
+import { noise, range } from "./_testing/world.ts";
+import { Interpolator } from "./interpolation/mod.ts";
+import { SnapshotSender } from "./mod.ts";
+
+const Food = t.object({ id: t.string(), x: t.float({ step: 0.5 }) }), Foods = t.entities(Food, { key: "id" });
+const foodsOf = (ids, shift = 0) => ids.map((id) => ({ id: `f${id}`, x: id + shift }));
+
+for (const [name, route] of routesWith(60)) {
+  test(`a keyed list that is made anew keeps its objects, and has views and events, on ${name}`, () => {
+    const World = t.object({ foods: Foods }), sender = new SnapshotSender(World), log = [];
+    const client = new Client(sender, World, { ...route, view: { foods: { visible: ({ x }) => x < 40 } } });
+    settle(sender, client, { foods: foodsOf(range(50)) }, { foods: foodsOf(range(40)) });
+    const { foods } = client.state, kept = foods[9];
+    for (const event of ["onAdd", "onRemove"]) {
+      client.events[event]("foods", ({ id }, key) => log.push(`${event} ${id} ${key}`));
+    }
+    log.length = 0;
+    const next = foodsOf([-5, ...range(49, 1)], 1).reverse();
+    settle(sender, client, { foods: new Set(next) }, { foods: foodsOf([...range(38, 1), -5], 1) });
+    assert.deepEqual(log.sort(), ["onAdd f-5 f-5", "onRemove f0 f0", "onRemove f39 f39"]);
+    assert.ok(client.state.foods === foods && foods[8] === kept);
+  });
+}
+
+test("a keyed list takes any iterable, also inside an entity, and names a bad entity", () => {
+  const World = t.object({ foods: Foods, players: t.map(t.int(), t.object({ cells: Foods })) });
+  const sender = new SnapshotSender(World),
+    client = new Client(sender, World, { view: { "players.cells": { visible: ({ x }) => x !== 2 } } });
+  const worldOf = (foods, cells) => ({ foods, players: new Map([[1, { cells }]]) });
+  for (const as of [(list) => list, (list) => new Set(list), (list) => list.values()]) {
+    sender.capture(worldOf(as(foodsOf([1, 2])), as(foodsOf([1, 2, 3]))));
+    client.step();
+    assert.deepEqual(client.state, worldOf(foodsOf([1, 2]), foodsOf([1, 3])));
+    for (
+      const [bad, message] of [[foodsOf([1, 1]), /key/], [[null], /foods|cells/], [[{ id: 1, x: 0 }], /string/], [
+        foodsOf([1], NaN),
+        /x.*NaN/,
+      ]]
+    ) {
+      assert.throws(() => sender.capture(worldOf(as(bad), [])), message);
+    }
+  }
+  assert.throws(() => sender.capture(worldOf([], foodsOf([1, 1]))), /players\[1\]\.cells\[1\]\.id/);
+});
+
+test("a keyed list is interpolated by key", () => {
+  const sender = new SnapshotSender(Foods), client = new Client(sender, Foods, { ordered: true });
+  const interpolator = new Interpolator(client.receiver);
+  for (const foods of [foodsOf([1, 2, 3]), foodsOf([3, 2], 4)]) sender.capture(foods), client.step();
+  assert.deepEqual(interpolator.sample(0.5).slice(-2), foodsOf([2, 3], 2));
+});
+
+const EDITS = {
+  "an insertion": [(list, item) => list.toSpliced(250, 0, item), 40, ["onAdd777"]],
+  "a removal": [(list) => list.toSpliced(123, 1), 30, ["onRemove123"]],
+  "a move": [(list) => list.toSpliced(400, 1).toSpliced(20, 0, list[400]), 40, ["onRemove400", "onAdd400"]],
+  "a sort": [(list) => list.toSorted((a, b) => a.score - b.score), 1500],
+};
+
+for (const [name, route] of ROUTES) {
+  for (
+    const [style, fields, copy] of [
+      ["objects", {}, (list) => list],
+      ["objects made anew", {}, structuredClone],
+      ["objects with a secret", { pin: t.secret(t.int()) }, (list) => list],
+    ]
+  ) {
+    test(`an edit in a list of ${style} costs about the edit, and objects follow their elements, on ${name}`, () => {
+      const List = t.array(t.object({ n: t.int(), score: t.int(), ...fields })), sender = new SnapshotSender(List);
+      const client = new Client(sender, List, route), log = [];
+      let list = range(500).map((n) => ({ n, score: noise(n) * 1000 + n }));
+      for (const _ of range(50)) sender.capture(list), client.step();
+      for (const event of ["onAdd", "onRemove"]) client.events[event]("", ({ n }) => log.push(event + n));
+      log.length = 0;
+      const objects = new Map(client.state.map((object) => [object.n, object]));
+      for (const [what, [edit, most, events]] of Object.entries(EDITS)) {
+        const from = client.packets.length;
+        list = copy(edit(list, { n: 777, score: 5 }));
+        for (const _ of range(50)) sender.capture(list), client.step();
+        assert.deepEqual(client.state, list);
+        assert.ok(client.packets[from].length <= most, `${what} took ${client.packets[from].length} bytes`);
+        assert.ok(client.state.every((object) => (objects.get(object.n) ?? object) === object), what);
+        if (events) assert.deepEqual(log.splice(0), events);
+      }
+    });
+  }
+}
