@@ -8,6 +8,7 @@ import {
   DESCRIPTION,
   FIRST_DELTA,
   HANDOVER,
+  hasDamagedKind,
   hashOfLossy,
   KEY,
   KEY_BODY,
@@ -126,8 +127,7 @@ export class Inbox implements Source {
       if (first === HANDOVER && link instanceof OrderedLink) return link.readHandover(bytes);
       if (first === MESSAGES || first === DESCRIPTION) return this.#readWrapped(bytes);
       // One damaged byte must not look like a sender of another version.
-      const isDamaged = [0, MESSAGES, DESCRIPTION].some((chain) => unsealKind(bytes, chain) !== undefined);
-      if (isDamaged || link?.fitsButForFirstByte(bytes)) return "malformed";
+      if (hasDamagedKind(bytes) || link?.fitsButForFirstByte(bytes)) return "malformed";
       if (first < FIRST_DELTA) return first === HANDOVER ? "gap" : "version";
       this.#lackedId = unsealLossy(bytes, hashOfLossy(bytes, bytes.length));
       return "gap";

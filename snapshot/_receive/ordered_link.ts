@@ -1,5 +1,5 @@
 import type { Packet } from "../_model/packet.ts";
-import { chainOf, ORDERED_CHECK, orderedCheckOf, unsealKind } from "../_wire/envelope.ts";
+import { chainOf, hasDamagedKind, ORDERED_CHECK, orderedCheckOf, unsealKind } from "../_wire/envelope.ts";
 import { readHandover } from "../_wire/handover.ts";
 import type { Refusal } from "../refusal.ts";
 import type { PacketReader } from "./packet_reader.ts";
@@ -73,6 +73,7 @@ export class OrderedLink {
 
   #fail(bytes: Uint8Array, isDuplicate: boolean): Refusal {
     if (isDuplicate) return "duplicate";
+    if (hasDamagedKind(bytes)) return "malformed";
     const failures = this.#failures, check = orderedCheckOf(chainOf(bytes, bytes.length, this.#chain));
     // Half a check that is right means damage to the other half.
     const isHalfRight = bytes[0] === (check & 255) || bytes[1] === check >> 8;

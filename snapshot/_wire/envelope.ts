@@ -74,6 +74,11 @@ export function unsealKind(packet: Uint8Array, chain: number): number | undefine
   return packet.length > AFTER_KIND && (int32At(packet, 0) ^ hash << 8) >> 8 === 0 ? hash : undefined;
 }
 
+/** Whether a key packet or a wrapped one is whole, but for its first byte. */
+export function hasDamagedKind(packet: Uint8Array): boolean {
+  return [0, MESSAGES, DESCRIPTION].some((chain) => unsealKind(packet, chain) !== undefined);
+}
+
 /** The hash of an ordered delta goes on from that of the packet before, so it stands for all packets so far. */
 export function chainOf(packet: Uint8Array, length: number, chain: number): number {
   return crc32(packet, ORDERED_CHECK, length, chain);
