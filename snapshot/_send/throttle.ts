@@ -16,6 +16,8 @@ interface Pending {
  */
 export class Throttle {
   readonly #urgencies = new WeakMap<Track, Map<string, number>>();
+  /** How many entries the last packet took, which saves trying far more. */
+  #lastCount = Infinity;
 
   constructor(readonly projector: Projector) {}
 
@@ -39,12 +41,13 @@ export class Throttle {
     const pending = this.#rank(track, target, last);
     if (!pending.length) return isInFlight ? "skipped" : "oversized";
 
-    for (let count = pending.length >> 1;; count >>= 1) {
+    for (let count = Math.min(pending.length >> 1, Math.ceil(this.#lastCount * 1.5) + 1);; count >>= 1) {
       // The entity itself goes before any of its entries. After that, a packet must bring at least one.
       const chosen = new Set(pending.slice(0, count || (last ? 1 : 0)).map(({ name }) => name));
       const size = write(this.#merge(target, last, "", (name) => chosen.has(name)));
       if (size <= limit) {
         for (const name of chosen) this.#urgencies.get(track)!.delete(name);
+        this.#lastCount = count;
         return "sent";
       }
       if (count === 0) return size <= most ? "waits" : isInFlight ? "skipped" : "oversized";
