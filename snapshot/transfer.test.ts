@@ -126,6 +126,17 @@ for (const [name, route] of routesWith(80)) {
     }
   });
 
+  test(`entities of an initial world come into view in the order of the server's map on ${name}`, () => {
+    const initial = mapOf([5, 1, 9, 3], () => 0), sender = new SnapshotSender(Dots, { initial }), added = [];
+    let isSeen = false;
+    const client = new Client(sender, Dots, { ...route, view: { "": { visible: () => isSeen } } }, { initial });
+    settle(sender, client, initial, new Map());
+    client.events.onAdd("", (_, id) => added.push(id));
+    isSeen = true;
+    settle(sender, client, initial);
+    assert.deepEqual(added, [5, 1, 9, 3]);
+  });
+
   for (const how of ["resync", "reconnect", "restart"]) {
     test(`after a ${how}, only what differs is shown to change on ${name}`, () => {
       const Unit = t.object({ n: t.int(), path: t.array(t.object({ x: t.int() })), cells: t.typedArray(Uint8Array) });

@@ -82,8 +82,8 @@ export class TrackTable extends Table<Track> implements Subscriber {
     for (const entity of this.feed.entities()) {
       const track = this.tracks.get(entity.key) ?? this.#newTrack(entity.key);
       track.entity = entity;
-      // It is not the origin's entity, which was born at 0. Streams must agree on its rank, or they could not merge.
-      if (entity.birth !== 0) track.committedLife = -1;
+      // It is not the origin's entity, which was born before 1. Streams must agree on its rank, or they could not merge.
+      if (entity.birth > 0) track.committedLife = -1;
     }
     return this;
   }

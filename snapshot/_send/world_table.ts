@@ -91,6 +91,7 @@ export class WorldTable extends Feed {
 
   readMap(entries: Entries, hint: Iterable<unknown> | undefined): void {
     this.#entries = entries;
+    if (this.#reading === 1 && this.byKey.size) this.#orderOrigin();
     if (entries.ended) this.#ended = [...this.#ended ?? [], ...entries.ended];
     if (hint) {
       this.#readHinted(hint);
@@ -148,6 +149,15 @@ export class WorldTable extends Feed {
     this.#last = entity;
     this.#read(entity, object);
   };
+
+  /** The origin's entities are sorted by key, and the game's map tells in which order it gained them. */
+  #orderOrigin(): void {
+    let birth = -this.#entries.size;
+    this.#entries.forEach((_, key) => {
+      const entity = this.byKey.get(key);
+      if (entity) entity.birth = birth++;
+    });
+  }
 
   #readHinted(hint: Iterable<unknown>): void {
     const slices = this.#slices ??= this.#slice();
