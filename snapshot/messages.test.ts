@@ -104,6 +104,22 @@ for (const [name, link] of LINKS) {
   });
 }
 
+test("the packets of a client that never acks do not grow with its messages", () => {
+  const { sender, client, tick } = room({});
+  for (const now of range(300)) sender.broadcast("blob", blobOf(100, now)), tick(now, () => undefined);
+  assert.ok(client.packets.every(({ length }) => length < 2400));
+  assert.ok(runUntil(sender, client, () => worldAt(0), () => client.heard.length === 300) < 10);
+});
+
+for (const [name, route] of routesWith(1200)) {
+  test(`messages of 300 bytes a tick and one of 20 kB keep up on ${name}`, () => {
+    const { sender, client, tick } = room(route);
+    for (const now of range(300)) sender.broadcast("blob", blobOf(now === 9 ? 20_000 : 300, now)), tick(now);
+    const lag = runUntil(sender, client, () => worldAt(0), () => client.heard.length === 300);
+    assert.ok(lag < 80, `the last came ${lag} ticks late`);
+  });
+}
+
 test("a broadcast keeps packets shared, and a private message parts them for one tick only", () => {
   const sender = new SnapshotSender(World, { messages }), [a, b] = [0, 1].map(() => join(sender, { ordered: true }));
   for (const now of range(6)) {

@@ -4,7 +4,7 @@ import { overheadOf, wrap } from "../_wire/slice.ts";
 
 /** A resync within this many packets of a link's start may mean that the receiver could not read that start. */
 const QUICK_RESYNC = 64;
-/** A lossy link waits for the next request after this many packets, as the receiver takes none after a loss. */
+/** A lossy link waits for the next request after this many packets, so that one request costs a bounded amount. */
 const PACKETS_PER_REQUEST = 16;
 
 /** The most that its length and a wrapper add to a description. */

@@ -1,3 +1,4 @@
+import { Arrivals, type Range } from "../_wire/arrivals.ts";
 import { concat, varint } from "../_wire/bytes.ts";
 import { MESSAGES } from "../_wire/envelope.ts";
 import { LOST_RECORD, MAX_MESSAGE_BYTES, overheadOf, TICK_RECORD, wrap } from "../_wire/slice.ts";
@@ -14,10 +15,12 @@ export interface Batch {
 
 /** An ordered link has no acks, so it holds on to the messages of its last packets in case of a resync. */
 const RETAINED_PACKETS = 256;
+/** A packet repeats no more than this on the chance of a loss, or a client that never acks would get ever larger ones. */
+const REPEATED_BYTES = 2048;
 
 /**
  * The messages on their way to one client, as a stream of bytes that starts anew with the link. On a lossy link the
- * receiver takes a slice only if it has all before it, and the sender works out from the acks what it has taken.
+ * acks tell which slices have arrived, and the others are sent again.
  */
 export class MessageQueue {
   /** Set once the queue has outgrown its limit. The connection can then only be closed. */
@@ -25,15 +28,16 @@ export class MessageQueue {
   /** The batches that have not wholly arrived, and the offset of the first. */
   #batches: Batch[] = [];
   #start = 0;
-  /** The offsets up to which the stream has arrived, has been sent, and reaches. */
-  #arrived = 0;
+  #arrivals = new Arrivals();
+  /** The offsets up to which the stream has been sent, and reaches. */
   #sent = 0;
   #end = 0;
   /** The offset up to which the stream repeats that of an earlier start. */
   #repeated = 0;
   /** The bytes of messages that wait for the next capture. */
   #promised = 0;
-  #inFlight: { seq: number; from: number; to: number }[] = [];
+  #inFlight: { seq: number; range: Range }[] = [];
+  #lost: Range[] = [];
   /** The batches that an ordered link has sent, each with the packet that first finished it. */
   readonly #retained = new Map<Batch, number>();
   #retainedBytes = 0;
@@ -45,7 +49,7 @@ export class MessageQueue {
 
   /** The bytes that count toward the limit. Those that a resync repeats have had their turn. */
   get #waiting(): number {
-    return this.#end - Math.max(this.#arrived, this.#repeated);
+    return this.#end - Math.max(this.#arrivals.complete, this.#repeated);
   }
 
   /** Notes a message for the next capture, or throws if there is no room for it beside the broadcasts. */
@@ -75,14 +79,16 @@ export class MessageQueue {
       this.#batches.unshift({ tick, count: 0, bytes });
     }
     this.#end = this.#batches.reduce((length, { bytes }) => length + bytes.length, 0);
-    this.#start = this.#arrived = this.#sent = 0;
+    this.#start = this.#sent = 0;
+    this.#arrivals = new Arrivals();
+    this.#lost = [];
     this.#repeated = this.#retainedBytes;
     this.#inFlight = [];
   }
 
   /** How many bytes of the next packet the messages would like. */
   get claim(): number {
-    const waiting = this.#end - this.#arrived;
+    const waiting = this.#end - this.#arrivals.complete;
     return waiting && waiting + overheadOf(this.#end, waiting);
   }
 
@@ -92,39 +98,45 @@ export class MessageQueue {
 
   /** A snapshot packet with as many messages as fit. `seq` is its number if it is kept. A final one may be shared. */
   wrap(inner: Uint8Array, limit: number, seq: number | undefined, isFinal: boolean): Uint8Array {
-    const waiting = this.#end - this.#arrived, [batch] = this.#batches;
+    const waiting = this.#end - this.#arrivals.complete, [batch] = this.#batches;
     const room = limit - inner.length - overheadOf(this.isLossy ? this.#end : undefined, Math.min(waiting, limit));
-    // While there is room, a lossy link repeats all that is unacknowledged, so that a loss delays nothing.
-    const repeats = waiting <= room || this.#sent === this.#end || this.isLossy && seq === undefined;
-    const from = repeats ? this.#arrived : this.#sent, to = Math.min(from + room, this.#end);
+    const [from, to] = this.#nextRange(room, !this.isLossy || seq !== undefined);
     const isShareable = isFinal && from === this.#start && to - from === batch.bytes.length;
     const packet = isShareable && batch.shared?.inner === inner
       ? batch.shared.packet
       : wrap(MESSAGES, { offset: this.isLossy ? from : undefined, bytes: this.#slice(from, to), inner });
     if (isShareable) batch.shared = { inner, packet };
-    if (!this.isLossy) this.#arrive(this.#sent = to);
-    else if (seq !== undefined) {
-      this.#inFlight.push({ seq, from, to });
-      this.#sent = Math.max(this.#sent, to);
-    }
+    if (!this.isLossy) this.#arrive([from, to]);
+    else if (seq === undefined) return packet;
+    else this.#inFlight.push({ seq, range: [from, to] });
+    this.#sent = Math.max(this.#sent, to);
     return packet;
   }
 
-  /** Learns what became of a kept packet. After a loss, the stream goes back to what has arrived. */
+  /** Learns what became of a kept packet. */
   resolve(seq: number, hasArrived: boolean): void {
     if (this.#inFlight[0]?.seq !== seq) return;
-    const { from, to } = this.#inFlight.shift()!;
-    if (hasArrived && from <= this.#arrived) this.#arrive(to);
-    else if (to > this.#arrived && !this.#inFlight.some(({ from }) => from <= this.#arrived)) {
-      this.#sent = this.#arrived;
-    }
+    const { range } = this.#inFlight.shift()!;
+    if (hasArrived) this.#arrive(range);
+    else this.#lost.push(range);
   }
 
-  #arrive(offset: number): void {
+  /** What has been lost goes first. With room to spare, what is unacknowledged is repeated, so a loss delays nothing. */
+  #nextRange(room: number, isKept: boolean): Range {
+    const arrivals = this.#arrivals, { complete } = arrivals, sent = this.#sent, end = this.#end;
+    const lost = this.#lost.map(([from, to]): Range => [arrivals.nextMissing(from), to]).filter(isFilled);
+    const isRepeat = !isKept || sent === end && !lost.length;
+    if (isRepeat) return [complete, Math.min(complete + Math.min(room, REPEATED_BYTES), end)];
+    const takesAll = end - complete <= room && sent - complete <= REPEATED_BYTES;
+    const from = takesAll ? complete : Math.min(sent, ...lost.map(([from]) => from)), to = Math.min(from + room, end);
+    this.#lost = lost.map((range): Range => [Math.max(range[0], to), range[1]]).filter(isFilled);
+    return [from, to];
+  }
+
+  #arrive(range: Range): void {
     const batches = this.#batches;
-    this.#arrived = Math.max(this.#arrived, offset);
-    this.#sent = Math.max(this.#sent, offset);
-    while (batches.length && this.#start + batches[0].bytes.length <= this.#arrived) {
+    this.#arrivals.add(...range);
+    while (batches.length && this.#start + batches[0].bytes.length <= this.#arrivals.complete) {
       const batch = batches.shift()!;
       this.#start += batch.bytes.length;
       if (!this.isLossy) this.#retain(batch);
@@ -152,4 +164,8 @@ export class MessageQueue {
     }
     return pieces.length === 1 ? pieces[0] : concat(pieces);
   }
+}
+
+function isFilled([from, to]: Range): boolean {
+  return from < to;
 }
