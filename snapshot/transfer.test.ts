@@ -54,6 +54,17 @@ for (const [name, route] of ROUTES) {
     }
   });
 
+  test(`a large nested map that the view names is not emptied by a resync on ${name}`, () => {
+    const World = t.map(t.int(), t.object({ bag: Dots })),
+      at = (from) => new Map([[1, { bag: mapOf(range(200, from), noise) }]]);
+    const { sender, client } = join(World, route, { maxBytes: 100, view: { bag: {} } }), removed = [];
+    settle(sender, client, at(0));
+    client.events.onRemove("bag", (_, id) => removed.push(id));
+    client.connection.resync();
+    settle(sender, client, at(1));
+    assert.deepEqual(removed, [0]);
+  });
+
   test(`maxBytes can change at every tick on ${name}`, () => {
     const { sender, client } = join(t.map(t.int(), t.string()), route);
     const at = (now) => mapOf(range(20, now >> 3), (id) => textOf(id % 7 ? 4 : 150, id + (now >> 4)));

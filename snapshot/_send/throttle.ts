@@ -2,6 +2,7 @@ import { isSameArray } from "../_model/quantizer.ts";
 import { Collection, type Part, Value, withParts } from "../_model/value.ts";
 import type { Projector } from "./projector.ts";
 import type { Track } from "./track.ts";
+import type { ViewFeeds } from "./view_feeds.ts";
 
 /** One entry of a nested map that differs from what was last sent. */
 interface Pending {
@@ -19,7 +20,11 @@ export class Throttle {
   /** How many entries the last packet took, which saves trying far more. */
   #lastCount = Infinity;
 
-  constructor(readonly projector: Projector) {}
+  readonly projector: Projector;
+
+  constructor(readonly view: ViewFeeds) {
+    this.projector = view.projector;
+  }
 
   /**
    * `write` keeps a value that fits `limit`, and gives the packet's size with it. The entity has to wait if only an
@@ -34,6 +39,8 @@ export class Throttle {
   ): "sent" | "waits" | "skipped" | "oversized" {
     const target = track.entity.value!, wait = track.wait!;
     if (!this.projector.throttles(target)) return "oversized";
+    // The client may show the whole entity from before the restart, and a part would empty its maps.
+    if (this.view.hasRestarted && wait.isOwed && track.seq < 1) return "oversized";
     // Building on anything but the newest value that the client may have would take entries back.
     if (track.sentSeq > Math.max(resolvedSeq, wait.sentSeq)) return "skipped";
     const isInFlight = wait.sentSeq > resolvedSeq;
