@@ -133,6 +133,13 @@ test("an ordered link that has no acks gets the description through its resyncs"
   }
 });
 
+test("a client with equal types that acks is sent no description, however it resyncs", () => {
+  const sender = new SnapshotSender(New), client = new Client(sender, New, { ordered: true });
+  sender.capture(newAt(0));
+  for (const _ of range(20)) client.step(), client.connection.resync();
+  assert.equal(client.bytes, 20 * client.packets[0].length);
+});
+
 test("an old client costs a current one nothing, and comes to share its packets", () => {
   const [alone, sender] = [0, 1].map(() => new SnapshotSender(New));
   const [lone, current, old] = [[alone, New], [sender, New], [sender, Old]].map(([from, type]) =>

@@ -12,6 +12,8 @@ const MAX_OVERHEAD = 16;
 
 /** Sends one client the description of the sender's types, if it has other ones. */
 export class Describer {
+  /** Set once the client has sent an ack. It then has a way to ask, and its resyncs mean nothing more. */
+  hearsAcks = false;
   /** How much of the description has been sent, and how many more packets may go. */
   #offset = 0;
   #packetsLeft = 0;
@@ -31,7 +33,7 @@ export class Describer {
 
   /** An ordered link needs no acks, so its client may have no other way to ask than to refuse each start. */
   noteResync(): void {
-    if (this.isLossy || !this.#packetsSinceStart || this.#packetsLeft) return;
+    if (this.isLossy || this.hearsAcks || !this.#packetsSinceStart || this.#packetsLeft) return;
     this.#quickResyncs = this.#packetsSinceStart <= QUICK_RESYNC ? this.#quickResyncs + 1 : 0;
     this.#packetsSinceStart = 0;
     if (this.#quickResyncs < this.#patience) return;

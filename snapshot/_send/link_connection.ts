@@ -88,6 +88,7 @@ export class LinkConnection implements Connection {
 
   acknowledge(bytes: ByteSource): void {
     const link = this.#link, ack = link && unpackAck(toBytes(bytes), link.generation);
+    if (ack) this.#describer.hearsAcks = true;
     if (ack?.kind !== "describe") return ack && link!.acknowledge(ack);
     // It is a late copy.
     if (link!.hasBaseline) return;
