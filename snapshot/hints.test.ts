@@ -33,7 +33,7 @@ function xsOf(units) {
 
 for (const [holder, [type, hold, keyOf = Number]] of Object.entries(HOLDERS)) {
   const World = t.object({ units: type });
-  function game(count, route = { ordered: true }) {
+  const game = (count, route = { ordered: true }) => {
     const units = mapOf(range(count), (id) => ({ id, x: 0 })), held = hold(units), sender = new SnapshotSender(World);
     const client = new Client(sender, World, route);
     function tick(changed) {
@@ -42,7 +42,7 @@ for (const [holder, [type, hold, keyOf = Number]] of Object.entries(HOLDERS)) {
     }
     tick();
     return { units, client, tick, assertSame: () => assert.deepEqual(xsOf(client.state.units), xsOf(units)) };
-  }
+  };
 
   test(`right hints for ${holder} give the bytes of no hints`, () =>
     eachSeed(8, (random, seed) => {

@@ -19,7 +19,7 @@ import {
   unsealKind,
   unsealLossy,
 } from "../_wire/envelope.ts";
-import { MAX_DESCRIPTION_BYTES, type Slice, unwrap } from "../_wire/slice.ts";
+import { HAS_DESCRIPTION, type Slice, unwrap } from "../_wire/slice.ts";
 import type { Mismatch, Refusal } from "../refusal.ts";
 import { Display } from "./display.ts";
 import { LossyLink } from "./lossy_link.ts";
@@ -100,7 +100,7 @@ export class Inbox implements Source {
     if (awaits) {
       return packAck({
         kind: "describe",
-        offset: awaits === "waiver" ? 2 * MAX_DESCRIPTION_BYTES : this.#translator.received,
+        offset: awaits === "waiver" ? HAS_DESCRIPTION : this.#translator.received,
       }, 0);
     }
     return link instanceof LossyLink

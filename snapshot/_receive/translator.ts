@@ -64,7 +64,7 @@ export class Translator {
     const schema = new Schema(adaptType(decodeDescription(reader.run()), own.schema.type));
     while (reader.at < description.length && messages.length < MAX_KINDS) {
       const name = fromUtf8(reader.run()), bytes = reader.run();
-      const type = own.messages.find((kind) => kind.name === name)?.schema!.type;
+      const type = own.messages.find((kind) => kind.name === name)?.schema?.type;
       const isFirst = !messages.some((kind) => kind.name === name);
       messages.push({ name, schema: type && isFirst ? new Schema(adaptMessage(name, bytes, type), false) : undefined });
     }

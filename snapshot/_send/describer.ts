@@ -1,6 +1,6 @@
 import { concat, varint } from "../_wire/bytes.ts";
 import { DESCRIPTION } from "../_wire/envelope.ts";
-import { overheadOf, wrap } from "../_wire/slice.ts";
+import { HAS_DESCRIPTION, overheadOf, wrap } from "../_wire/slice.ts";
 
 /** A resync within this many packets of a link's start may mean that the receiver could not read that start. */
 const QUICK_RESYNC = 64;
@@ -22,12 +22,21 @@ export class Describer {
   /** How many of those in a row count as a request. It doubles each time, as a client with equal types gains nothing. */
   #patience = 2;
 
+  #bytes: Uint8Array | undefined;
+
   constructor(readonly description: Uint8Array, readonly isLossy: boolean) {}
+
+  /** The description after its length. */
+  get #stream(): Uint8Array {
+    return this.#bytes ??= concat([varint(this.description.length), this.description]);
+  }
 
   /** An ack has asked for the description from this offset on. */
   request(offset: number): void {
     if (this.#packetsLeft) return;
-    this.#offset = offset;
+    // A receiver that has more than there is has collected something else.
+    const isAstray = offset >= this.#stream.length && offset < HAS_DESCRIPTION;
+    this.#offset = isAstray ? 0 : offset;
     this.#packetsLeft = this.isLossy ? PACKETS_PER_REQUEST : Infinity;
   }
 
@@ -53,7 +62,7 @@ export class Describer {
 
   /** A snapshot packet with the next slice of the description, or undefined if the receiver has it all. */
   wrap(inner: Uint8Array, limit: number): Uint8Array | undefined {
-    const stream = concat([varint(this.description.length), this.description]), offset = this.#offset;
+    const stream = this.#stream, offset = this.#offset;
     const room = limit - inner.length - overheadOf(offset, Math.min(stream.length, limit));
     const bytes = stream.subarray(offset, offset + room);
     this.#offset += bytes.length;

@@ -4,7 +4,7 @@ import { fromColumns, intoColumns } from "../ecs/mod.ts";
 import { SnapshotEvents } from "../events/mod.ts";
 import { Interpolator } from "../interpolation/mod.ts";
 import { SnapshotReceiver, SnapshotSender } from "../mod.ts";
-import type { PathOf } from "./paths.ts";
+import type { PathOf } from "../paths.ts";
 
 type Same<A, B> = (<X>() => X extends A ? 1 : 2) extends <X>() => X extends B ? 1 : 2 ? true : false;
 const is =
