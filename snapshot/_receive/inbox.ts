@@ -8,6 +8,7 @@ import {
   DESCRIPTION,
   FIRST_DELTA,
   HANDOVER,
+  hasDamagedKind,
   hashOfLossy,
   KEY,
   KEY_BODY,
@@ -18,7 +19,7 @@ import {
   unsealKind,
   unsealLossy,
 } from "../_wire/envelope.ts";
-import { MAX_DESCRIPTION_BYTES, type Slice, unwrap } from "../_wire/slice.ts";
+import { HAS_DESCRIPTION, type Slice, unwrap } from "../_wire/slice.ts";
 import type { Mismatch, Refusal } from "../refusal.ts";
 import { Display } from "./display.ts";
 import { LossyLink } from "./lossy_link.ts";
@@ -99,7 +100,7 @@ export class Inbox implements Source {
     if (awaits) {
       return packAck({
         kind: "describe",
-        offset: awaits === "waiver" ? 2 * MAX_DESCRIPTION_BYTES : this.#translator.received,
+        offset: awaits === "waiver" ? HAS_DESCRIPTION : this.#translator.received,
       }, 0);
     }
     return link instanceof LossyLink
@@ -126,8 +127,7 @@ export class Inbox implements Source {
       if (first === HANDOVER && link instanceof OrderedLink) return link.readHandover(bytes);
       if (first === MESSAGES || first === DESCRIPTION) return this.#readWrapped(bytes);
       // One damaged byte must not look like a sender of another version.
-      const isDamaged = [0, MESSAGES, DESCRIPTION].some((chain) => unsealKind(bytes, chain) !== undefined);
-      if (isDamaged || link?.fitsButForFirstByte(bytes)) return "malformed";
+      if (hasDamagedKind(bytes) || link?.fitsButForFirstByte(bytes)) return "malformed";
       if (first < FIRST_DELTA) return first === HANDOVER ? "gap" : "version";
       this.#lackedId = unsealLossy(bytes, hashOfLossy(bytes, bytes.length));
       return "gap";
@@ -185,7 +185,10 @@ export class Inbox implements Source {
       if (originHash === WAIVED) return this.#waivedOrigin ??= new Origin(protocol, undefined);
       return originHash === this.#origin.hash ? this.#origin : "initial-world";
     }
-    if (known?.fingerprint !== fingerprint) return this.#awaits = "description";
+    if (known?.fingerprint !== fingerprint) {
+      this.#translator.await(fingerprint);
+      return this.#awaits = "description";
+    }
     if (!known.origin) return this.mismatch = known.mismatch, "schema";
     if (originHash === 0 || originHash === WAIVED) return known.origin;
     this.#awaits = "waiver";

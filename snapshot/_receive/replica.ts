@@ -63,8 +63,7 @@ export class Replica {
     this.baseline.commit(packet);
     const { moves } = packet;
     for (let i = 0; i < moves.length; i++) {
-      const { entry: slot, value, life } = moves[i];
-      if (life === slot.life) slot.life = 0;
+      const { entry: slot, value } = moves[i];
       if (value === undefined) slot.table.release(slot);
     }
   }

@@ -17,12 +17,19 @@ export class Translator {
   /** What the last description came to: an origin to read that sender's packets from, or why there is none. */
   known: { fingerprint: number; origin?: Origin; mismatch?: Mismatch } | undefined;
   #stream = new ByteStream();
+  #awaited: number | undefined;
 
   constructor(readonly own: Protocol) {}
 
   /** How many bytes of the next description have come. */
   get received(): number {
     return this.#stream.received;
+  }
+
+  /** Notes whose description is needed. What has come of another sender's is of no use for it. */
+  await(fingerprint: number): void {
+    if (fingerprint !== (this.#awaited ?? fingerprint)) this.#stream = new ByteStream();
+    this.#awaited = fingerprint;
   }
 
   add(slice: Slice): void {
@@ -57,7 +64,7 @@ export class Translator {
     const schema = new Schema(adaptType(decodeDescription(reader.run()), own.schema.type));
     while (reader.at < description.length && messages.length < MAX_KINDS) {
       const name = fromUtf8(reader.run()), bytes = reader.run();
-      const type = own.messages.find((kind) => kind.name === name)?.schema!.type;
+      const type = own.messages.find((kind) => kind.name === name)?.schema?.type;
       const isFirst = !messages.some((kind) => kind.name === name);
       messages.push({ name, schema: type && isFirst ? new Schema(adaptMessage(name, bytes, type), false) : undefined });
     }

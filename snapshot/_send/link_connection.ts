@@ -88,6 +88,7 @@ export class LinkConnection implements Connection {
 
   acknowledge(bytes: ByteSource): void {
     const link = this.#link, ack = link && unpackAck(toBytes(bytes), link.generation);
+    if (ack) this.#describer.hearsAcks = true;
     if (ack?.kind !== "describe") return ack && link!.acknowledge(ack);
     // It is a late copy.
     if (link!.hasBaseline) return;
@@ -124,7 +125,10 @@ export class LinkConnection implements Connection {
         `Cannot encode: over ${MAX_MESSAGE_BYTES} bytes of messages waited for this client. Close its connection`,
       );
     }
-    if (!link.stream) queue?.restart();
+    if (!link.stream) {
+      queue?.restart();
+      if (this.#view.rules.size) this.#view.hasRestarted = link.generation > 0;
+    }
     queue?.countPacket();
     describer.countPacket();
     const claim = describer.claim || queue?.claim || 0;

@@ -24,6 +24,11 @@ export const WINDOW = 24;
 /** A link counts its restarts, so that a receiver can tell a new start from a late copy of an old one. */
 export const GENERATIONS = 128;
 
+/** Only a connection's first start has generation 0, so that a receiver can tell a reconnect from a resync. */
+export function nextGeneration(generation: number): number {
+  return generation % (GENERATIONS - 1) + 1;
+}
+
 /** What a key packet says in its envelope. */
 export interface KeyHeader {
   fingerprint: number;
@@ -67,6 +72,11 @@ export function sealKind(packet: Uint8Array, length: number, kind: number, chain
 export function unsealKind(packet: Uint8Array, chain: number): number | undefined {
   const hash = crc32(packet, AFTER_KIND, packet.length, chain);
   return packet.length > AFTER_KIND && (int32At(packet, 0) ^ hash << 8) >> 8 === 0 ? hash : undefined;
+}
+
+/** Whether a key packet or a wrapped one is whole, but for its first byte. */
+export function hasDamagedKind(packet: Uint8Array): boolean {
+  return [0, MESSAGES, DESCRIPTION].some((chain) => unsealKind(packet, chain) !== undefined);
 }
 
 /** The hash of an ordered delta goes on from that of the packet before, so it stands for all packets so far. */
