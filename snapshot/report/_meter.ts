@@ -38,7 +38,7 @@ export class Meter extends Decoder {
     let account = HEADERS;
     this.#contexts.forEach((context, i) => {
       const column = Math.floor((context - firstColumn) / COLUMN.SIZE);
-      account = this.#accounts!.names[context] ?? (column < 0 ? account : byColumn.get(column)!);
+      account = this.#accounts!.names[context] ?? (column < 0 ? undefined : byColumn.get(column)) ?? account;
       byColumn.set(column, account);
       costs.set(account, (costs.get(account) ?? 0) + positions[i + 1] - positions[i]);
     });
@@ -69,6 +69,7 @@ function accountsOf(schema: Schema): (string | undefined)[] {
       for (const column of layout.columns.subarray(lane, lane + shape.lanes.length)) {
         names.fill(name(paths[i]), column, column + COLUMN.NEW);
         names.fill(whenNew(layout), column + COLUMN.NEW, column + COLUMN.FAR_CHANGE);
+        names.fill(name(paths[i]), column + COLUMN.STILL, column + COLUMN.SIZE);
       }
     });
     for (const { context, path, kind, isNamed } of layout.codedFields) {

@@ -38,11 +38,20 @@ export interface BandwidthRow {
   share: number;
 }
 
+/** What one part of a single packet costs. */
+export interface PacketRow {
+  /** As in a {@link BandwidthRow}. */
+  path: string;
+  /** The coder spends fractions of a bit. */
+  bits: number;
+}
+
 /** Decodes one connection's packets, from its first on, and sums what each field costs in them. */
 export class BandwidthReport<T> {
   readonly #inbox: Inbox;
   readonly #meter = new Meter();
   readonly #bits = new Map<string, number>();
+  #lastPacket: PacketRow[] = [];
   #total = 0;
   #ticks = 0;
 
@@ -65,6 +74,7 @@ export class BandwidthReport<T> {
     }
     let rest = bytes.length * 8;
     this.#meter.clear();
+    this.#lastPacket = [];
     if (inbox.receive(bytes)) return this.#count("(refused)", rest);
     inbox.display.notify();
     this.#ticks += before < 0 || inbox.tick < before ? 1 : inbox.tick - before;
@@ -84,6 +94,11 @@ export class BandwidthReport<T> {
     return [...this.#bits]
       .sort((a, b) => b[1] - a[1])
       .map(([path, bits]) => ({ path, bitsPerTick: bits / this.ticks, share: bits / this.#total }));
+  }
+
+  /** What each part of the last packet cost, largest first. The rows add up to its size. */
+  lastPacket(): PacketRow[] {
+    return [...this.#lastPacket].sort((a, b) => b.bits - a.bits);
   }
 
   /** The rows and their total, as a Markdown table that also lines up in a terminal. */
@@ -113,6 +128,7 @@ export class BandwidthReport<T> {
   #count(path: string, bits: number): void {
     if (!bits) return;
     this.#bits.set(path, (this.#bits.get(path) ?? 0) + bits);
+    this.#lastPacket.push({ path, bits });
     this.#total += bits;
   }
 }
