@@ -29,6 +29,7 @@ import type { Interpolator } from "../interpolation/interpolator.ts";
 import type { Messages } from "../options.ts";
 import type { CollectionPathOf, EntryOf, FieldAt, MemberAt, PathOf } from "../paths.ts";
 import type { SnapshotReceiver } from "../receiver.ts";
+import type { Replay } from "../replay/replay.ts";
 import { type Callback, Emitter, type Listener } from "./_emitter.ts";
 import { holdsEntities, readersOf } from "./_field_readers.ts";
 import { FieldWatch } from "./_field_watch.ts";
@@ -68,7 +69,7 @@ export class SnapshotEvents<T, M extends Messages = Messages> {
   readonly #emitter: Emitter;
 
   /** Follows a receiver from now on, or the world that an interpolator draws. */
-  constructor(world: SnapshotReceiver<T, M> | Interpolator<T, M>, options: EventOptions = {}) {
+  constructor(world: SnapshotReceiver<T, M> | Replay<T, M> | Interpolator<T, M>, options: EventOptions = {}) {
     const outbox = new Outbox(checkOptions(options, ["onError"], "new SnapshotEvents").onError);
     const source = sourceOf(world, "a SnapshotReceiver or an Interpolator"), display = source.claimDisplay();
     this.#protocol = source.protocol;

@@ -7,6 +7,7 @@ import { hasCreate, isOutdated } from "../_receive/painter.ts";
 import { SOURCE, type Source } from "../_receive/source.ts";
 import type { Messages } from "../options.ts";
 import type { SnapshotReceiver } from "../receiver.ts";
+import type { Replay } from "../replay/replay.ts";
 import { Recording } from "./_recording.ts";
 import { BlendRules } from "./_rules.ts";
 import { Stage } from "./_stage.ts";
@@ -23,7 +24,7 @@ export class Interpolator<T, M extends Messages = Messages> {
   #messages: Message[] = [];
 
   /** Remembers the receiver's packets from now on. */
-  constructor(receiver: SnapshotReceiver<T, M>, options: InterpolatorOptions<NoInfer<T>> = {}) {
+  constructor(receiver: SnapshotReceiver<T, M> | Replay<T, M>, options: InterpolatorOptions<NoInfer<T>> = {}) {
     const inbox = this.#inbox = inboxOf(receiver), { protocol, display, outbox } = inbox;
     const rules = new BlendRules(protocol.schema, options as BlendOptions<unknown>, "new Interpolator");
     const recording = new Recording(rules.history, entitiesOf(display), inbox.tick);
