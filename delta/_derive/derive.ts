@@ -25,6 +25,7 @@ import { strictType } from "../types/strict_object.ts";
 import { stringType } from "../types/string.ts";
 import { tuple } from "../types/tuple.ts";
 import { typedArray } from "../types/typed_array.ts";
+import { withVocabulary } from "./vocabulary.ts";
 import { inOrderOfLiteral, isRecord, isTuple } from "./guesses.ts";
 import { kindOf, PACKER } from "./kinds.ts";
 
@@ -72,6 +73,9 @@ export function deriveType(roots: unknown[], options: DynamicOptions, caller: "a
       groups.get(kind)!.push(sample);
     }
     let type = groups.size > 1 ? deriveMixed(groups, depth) : deriveAlike(samples, depth + 1);
+    if (guesses && type.shape.kind === "string" && typeof samples[0] === "string") {
+      type = withVocabulary(type, all.filter((sample) => typeof sample === "string"));
+    }
     if (all.includes(null)) type = nullable(type);
     return all.includes(undefined) ? optional(type) : type;
   }
@@ -120,7 +124,9 @@ export function deriveType(roots: unknown[], options: DynamicOptions, caller: "a
       return eitherType(eitherShape([tuple(Array(length).fill(element)), list]), (value) => isVector(value) ? 0 : 1);
     }
     if (isSet(first) || isMap(first)) {
-      let key = inside((collection: typeof first) => isMap(collection) ? collection.keys() : collection.values());
+      const keys = (samples as (typeof first)[]).flatMap((each) => [...isMap(each) ? each.keys() : each.values()]);
+      // Without repeats they form no vocabulary, so strings stay plain keys.
+      let key = derive([...new Set(keys)], depth);
       if ((key === loose || key === rounded) && !samples.some((each) => (each as typeof first).has(NaN))) {
         key = numberKey();
       }

@@ -23,6 +23,11 @@ test("autoFrom() derives what public calls can write", () => {
     [[[1, 2], [3, 4]], t.either([t.tuple([number, number]), t.array(number)])],
     [[[], ["a"]], t.array(text)],
     [[new Map([[1, ""]])], t.map(t.numberKey(), text)],
+    [[..."bababa"], t.either([t.enum(["a", "b"]), text])],
+    [[..."aaaaaabbbbbb"], text],
+    [[..."bababa"].map((letter) => letter.repeat(33)), text],
+    [[..."bababa"].map((key) => new Map([[key, 1]])), t.map(text, number)],
+    [[..."bababa"].map((key) => new Set([key])), t.set(text)],
   ];
   for (const [samples, expected] of cases) {
     const type = t.autoFrom(samples.values());
@@ -57,6 +62,14 @@ test("each sample fits, and any other value is carried or refused", () => {
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
   assert.ok(carried > 1000);
+});
+
+test("a string outside the samples' vocabulary is carried", () => {
+  const type = t.autoFrom(["draw", "discard", "draw", "discard", "draw", "discard"]);
+  assert.equal(send(type, "draw", "knock"), "knock");
+  assert.equal(send(type, "knock", "discard"), "discard");
+  assert.ok(type.sizeInBits("discard") < 8);
+  assertRefused(type, null, /expected a string, got null/);
 });
 
 test("samples that each have keys of their own take no quadratic time", () => {
