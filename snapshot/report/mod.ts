@@ -108,7 +108,7 @@ export class BandwidthReport<T> {
       ["Path", "Bits per tick", "Share"],
       ...[...this.rows(), total].map(({ path, bitsPerTick, share }) => [
         // A field's name must not steer the terminal or the table.
-        path.replace(/[\p{Cc}\u2028\u2029]/gu, " ").replace(/[\\|<[`]/g, "\\$&"),
+        path.replace(/[\\|<[`]/g, "\\$&").replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, " "),
         bitsPerTick.toFixed(1),
         `${(share * 100).toFixed(1)}%`,
       ]),

@@ -71,6 +71,34 @@ test("a late joiner's handover counts as headers", () => {
   assert.ok(bitsOf(report, "units.noise") < 5 * 20);
 });
 
+test("lastPacket() adds up to each packet, and every row has a path", () => {
+  for (let seed = 0; seed < 20; seed++) {
+    const { type, options, play } = randomRoom(seed), report = new BandwidthReport(type, options);
+    play(25, (packet) => {
+      report.add(packet);
+      assertNear(report.lastPacket().reduce((sum, row) => sum + row.bits, 0), packet.length * 8);
+      assert.ok(report.lastPacket().every((row) => typeof row.path === "string"), `seed ${seed}`);
+    });
+  }
+});
+
+test("a run of still fields counts with the first of them", () => {
+  const Row = t.object({ moving: t.int(), still: t.int(), alsoStill: t.int() });
+  const { send } = pair(Row), report = new BandwidthReport(Row);
+  for (let tick = 0; tick < 20; tick++) report.add(send({ moving: tick ** 3, still: 1, alsoStill: 2 }));
+  assert.deepEqual(report.lastPacket().map((row) => row.path).filter((path) => path[0] !== "("), ["moving", "still"]);
+});
+
+test("messages and transfers have rows of their own", () => {
+  const options = { messages: { chat: t.string() } }, report = new BandwidthReport(World, options);
+  const { sender, send } = pair(World, { ordered: true, maxBytes: 100 }, options), random = seeded(5);
+  const name = Array.from({ length: 300 }, () => Math.floor(random() * 36).toString(36)).join("");
+  sender.broadcast("chat", "good game");
+  for (let tick = 0; tick < 10; tick++) report.add(send({ units: new Map([[1, { noise: 0, calm: 0, name }]]) }));
+  assert.ok(bitsOf(report, "(messages)") * report.ticks > 9 * 8);
+  assert.ok(bitsOf(report, "(transfers)") * report.ticks > 300 * 5);
+});
+
 test("skipped ticks lower the mean", () => {
   const { send } = pair(World), report = new BandwidthReport(World), random = seeded(4);
   for (const tick of [100, 103, 106]) report.add(send(units(1, random), tick));
