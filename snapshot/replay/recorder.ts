@@ -1,6 +1,7 @@
 import { checkOptions } from "@tickpack/bitstream/options";
 import type { Infer, Type } from "@tickpack/delta";
 import { protocolOf } from "../_model/protocol.ts";
+import { WORLD, type World } from "../_send/world.ts";
 import { concat, varint } from "../_wire/bytes.ts";
 import type { Connection } from "../connection.ts";
 import type { Messages } from "../options.ts";
@@ -38,7 +39,6 @@ export class Recorder<T, M extends Messages = Messages> {
   #run: RunWriter | undefined;
   #headers = 0;
   #count = 0;
-  #tick = -1;
 
   /** The file holds the description of the types, so reading it needs none of them. */
   constructor(type: Type<T>, options: RecorderOptions<NoInfer<T>, M> = {}) {
@@ -60,11 +60,11 @@ export class Recorder<T, M extends Messages = Messages> {
    * Records the world as it is now, and returns bytes to append, most often none. It takes what `sender.capture` takes.
    * If it throws, that tick is left out and the recording can go on.
    */
-  record(state: T, tick: number = this.#tick + 1, options?: CaptureOptions<T>): Uint8Array {
+  record(state: T, tick: number = this.#nextTick, options?: CaptureOptions<T>): Uint8Array {
     const connection = this.#open("record"), isKeyframe = this.#count % this.#keyframeEvery === 0;
     this.#sender.capture(state, tick, options);
     const run = this.#run ??= new RunWriter(isKeyframe, this.#count, tick);
-    run.add(this.#tick = tick, connection.encode());
+    run.add(tick, connection.encode());
     const endsInterval = ++this.#count % this.#keyframeEvery === 0;
     if (endsInterval) this.#reconnect();
     return endsInterval || run.count >= CHUNK_PACKETS || run.size >= CHUNK_BYTES ? this.flush() : new Uint8Array(0);
@@ -87,8 +87,13 @@ export class Recorder<T, M extends Messages = Messages> {
   finish(): Uint8Array {
     this.#open("finish").close();
     this.#connection = undefined;
-    const end = writeChunk(Kind.END, [varint(this.#count), varint(this.#tick + 1)]);
+    const end = writeChunk(Kind.END, [varint(this.#count), varint(this.#nextTick)]);
     return concat([this.flush(), this.#nextHeader(), end]);
+  }
+
+  /** A capture whose view has thrown takes its tick too, so only the sender knows. */
+  get #nextTick(): number {
+    return (this.#sender as unknown as { [WORLD]: World })[WORLD].tick + 1;
   }
 
   /** The header stands before the first two chunks. With one copy, damage to it would lose the whole file. */
