@@ -74,7 +74,7 @@ test("a bad file exits with 1 and wrong arguments with 2, and each says why", as
   const cases = [
     ["try FILE", "", 1, /no states/],
     ["try FILE", "{}\n\n{oops}", 1, /line 3 is not JSON/],
-    ["try FILE", "[{},\n{}", 1, /neither one JSON value on each line, nor one array/],
+    ["try FILE", "[{},\n{}", 1, /line 1 is not JSON.*nor is the file as a whole/],
     ["try FILE", '{"frames":[1]}', 1, /--key: "frames"/],
     ["try FILE", Buffer.from("\ufeff[1]", "utf16le"), 1, /UTF-8/],
     ["try FILE", gzipSync(lines.join("\n")).subarray(0, 50), 1, /gzip data is damaged/],

@@ -53,9 +53,9 @@ function printSummary(replay: Replay, size: number, terminal: Terminal): void {
     ["Bytes", formatNumber(size)],
     ["Bytes a recorded tick", formatNumber(size / count, 1)],
   ]);
-  terminal.printAll(["", ...declarationOf("World", describe(type))]);
+  terminal.print("", declarationOf("World", describe(type)));
   Object.entries(messages).forEach(([name, type], i) => {
-    terminal.printAll(["", `// The message ${JSON.stringify(name)}`, ...declarationOf(`Message${i}`, describe(type))]);
+    terminal.print("", `// The message ${JSON.stringify(name)}`, declarationOf(`Message${i}`, describe(type)));
   });
   terminal.print("");
   const scale = report.ticks / count;
@@ -78,6 +78,6 @@ function printTick(replay: Replay, wanted: number, terminal: Terminal): void {
     );
     break;
   }
-  terminal.printAll(["", inspect(state, IN_FULL), ...heard, ""].flatMap((text) => text.split("\n")));
+  terminal.print(["", inspect(state, IN_FULL), ...heard, ""].flatMap((text) => text.split("\n")));
   printCosts(terminal, "Bits", report.lastPacket());
 }

@@ -15,7 +15,7 @@ export async function run([name, ...args]: string[], streams: Streams): Promise<
       const problem = name === undefined ? "Expected a command" : `Unknown command ${JSON.stringify(name)}`;
       throw new UsageError(`${problem}. The commands are: ${[...COMMANDS.keys()].join(", ")}`);
     }
-    terminal.print(...overview());
+    terminal.print(overview());
     return Exit.OK;
   } catch (error) {
     terminal.warn(`tickpack: ${error instanceof Error ? error.message : error}`);
@@ -28,7 +28,7 @@ export async function run([name, ...args]: string[], streams: Streams): Promise<
 function runCommand(name: string, command: Command, args: string[], terminal: Terminal): number | Promise<number> {
   const { values: { help, ...options }, positionals } = parse(command, args);
   if (help) {
-    terminal.print(...helpOf(name, command));
+    terminal.print(helpOf(name, command));
     return Exit.OK;
   }
   if (positionals.length !== command.operands.length) throw new UsageError(`Expected: ${usageOf(name, command)}`);

@@ -31,18 +31,19 @@ function valuesIn(text: string): unknown[] {
     try {
       values.push(JSON.parse(line));
     } catch (error) {
-      if (!values.length) return [wholeValueOf(text)];
-      throw new Error(`line ${index + 1} is not JSON: ${(error as Error).message}`);
+      const problem = `line ${index + 1} is not JSON (${(error as Error).message})`;
+      if (values.length) throw new Error(problem);
+      return [wholeValueOf(text, problem)];
     }
   }
   return values;
 }
 
-function wholeValueOf(text: string): unknown {
+function wholeValueOf(text: string, lineProblem: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Error(`it is neither one JSON value on each line, nor one array: ${(error as Error).message}`);
+    throw new Error(`${lineProblem}, and nor is the file as a whole (${(error as Error).message})`);
   }
 }
 

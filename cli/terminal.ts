@@ -20,12 +20,8 @@ export class Terminal {
     this.#drawnAt = now();
   }
 
-  print(...lines: string[]): void {
-    this.printAll(lines);
-  }
-
-  printAll(lines: string[]): void {
-    this.#write(this.#streams.stdout, lines);
+  print(...lines: (string | string[])[]): void {
+    this.#write(this.#streams.stdout, lines.flat());
   }
 
   warn(line: string): void {
@@ -37,7 +33,7 @@ export class Terminal {
     const cells = rows.map((row) => row.map(escape));
     const widths = cells[0].map((_, i) => cells.reduce((width, row) => Math.max(width, row[i].length), 0));
     const pad = (cell: string, i: number) => i ? cell.padStart(widths[i]) : cell.padEnd(widths[i]);
-    this.printAll(cells.map((row) => row.map(pad).join("  ").trimEnd()));
+    this.print(cells.map((row) => row.map(pad).join("  ").trimEnd()));
   }
 
   /** Shows how far a task is, from 0 to 1, until the next output. It shows nothing in a pipe or a file. */

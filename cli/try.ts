@@ -50,8 +50,7 @@ export const tryCommand: Command = {
     terminal.print("");
     const rows = report.rows().map(({ path, bitsPerTick }) => ({ path, bits: bitsPerTick }));
     printCosts(terminal, "Bits a tick", rows, COSTLIEST_FIELDS);
-    terminal.print("", 'import * as t from "tickpack/delta";', "");
-    terminal.printAll(declarationOf("World", t.describe(type)));
+    terminal.print("", 'import * as t from "tickpack/delta";', "", declarationOf("World", t.describe(type)));
     return Exit.OK;
   },
 };

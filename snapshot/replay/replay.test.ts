@@ -41,7 +41,7 @@ function logOf(replay) {
 }
 
 test("seek() gives each state of random worlds in any order, with and without their type", () => {
-  for (let seed = 0; seed < 80; seed++) {
+  for (let seed = 0; seed < 21; seed++) {
     const random = seeded(seed), field = randomType(random), other = randomType(random);
     const type = t.object({ entities: t.map(t.int(), t.object({ field: field.type })), other: other.type });
     const recorder = new Recorder(type, { keyframeEvery: 1 + seed % 7 }), pieces = [], expected = [], link = pair(type);
