@@ -1,6 +1,5 @@
-import type { Value } from "../_model/value.ts";
-import type { Display } from "../_receive/display.ts";
-import type { Members, Node } from "../_receive/node.ts";
+import type { Inbox } from "../_receive/inbox.ts";
+import { Node } from "../_receive/node.ts";
 import type { Message, Observer } from "../_receive/observer.ts";
 
 /**
@@ -8,56 +7,50 @@ import type { Message, Observer } from "../_receive/observer.ts";
  * observers hear nothing, so the way from a keyframe to a tick shows as one change.
  */
 export class Curtain {
-  readonly #display: Display;
-  /** While it is closed, the last value of each entity that has changed, or undefined for one that is gone. */
-  #held: Map<Members, Map<unknown, Value | undefined>> | undefined;
+  readonly #inbox: Inbox;
+  #isClosed = false;
 
   /** Takes over the two methods by which packets change the display. */
-  constructor(display: Display) {
-    const set = display.set.bind(display), remove = display.delete.bind(display);
-    this.#display = display;
-    display.set = (members, key, value, node) => {
-      if (!this.#held) return set(members, key, value, node);
-      this.#hold(members, key, value);
-      // The caller takes this for a hint, and a display finds the node without one.
-      return undefined as unknown as Node;
-    };
-    display.delete = (members, key) => this.#held ? this.#hold(members, key, undefined) : remove(members, key);
+  constructor(inbox: Inbox) {
+    const { display } = this.#inbox = inbox, set = display.set.bind(display), remove = display.delete.bind(display);
+    display.set = (members, key, value, node) =>
+      this.#isClosed ? node ?? Object.assign(new Node(members, key), { value }) : set(members, key, value, node);
+    display.delete = (members, key) => this.#isClosed ? undefined : remove(members, key);
   }
 
-  /** Shows only the net effect of what `decode` does, and the messages of the tick that it returns. */
-  hide(decode: () => number): void {
-    const display = this.#display, { observers } = display, audience = observers.splice(0);
-    const held = this.#held = new Map<Members, Map<unknown, Value | undefined>>();
-    let messages: Message[] = [], tick;
+  /** Shows only the net effect of the packets that `decode` applies, and the messages of the last. */
+  hide(decode: () => void): void {
+    const { observers } = this.#inbox.display, audience = observers.splice(0), heard: Message[] = [];
+    let last: { tick: number; messages: Message[] } | undefined;
     const standIn: Observer = {
       adopted: () => audience.forEach((observer) => observer.adopted?.()),
-      message: (message) => message.tick === messages[0]?.tick ? messages.push(message) : messages = [message],
+      message: (message) => heard.push(message),
+      applied: (tick) => last = { tick, messages: heard.splice(0) },
     };
     observers.push(standIn);
+    this.#isClosed = true;
     try {
-      tick = decode();
+      decode();
     } finally {
+      this.#isClosed = false;
       observers.splice(0, Infinity, ...audience);
-      this.#held = undefined;
     }
-    for (const [members, values] of held) {
-      for (const [key, value] of values) {
-        if (value === undefined) display.delete(members, key);
-        else display.set(members, key, value, undefined);
-      }
-    }
-    display.finish();
-    if (tick < 0) return;
+    if (!last) return;
+    this.#showBaseline();
     for (const observer of observers) {
-      for (const message of messages) if (message.tick === tick) observer.message?.(message);
-      observer.applied?.(tick, true);
+      for (const message of last.messages) observer.message?.(message);
+      observer.applied?.(last.tick, true);
     }
   }
 
-  #hold(members: Members, key: unknown, value: Value | undefined): void {
-    const held = this.#held!;
-    if (!held.has(members)) held.set(members, new Map());
-    held.get(members)!.set(key, value);
+  /** On an ordered link the baseline is the world. Each of its slots gets its real node back. */
+  #showBaseline(): void {
+    const { display, replica } = this.#inbox;
+    for (const { members, entries } of replica.baseline.tables) {
+      const keys = new Set(entries.map(({ key }) => key));
+      for (const key of members.byKey.keys()) if (!keys.has(key)) display.delete(members, key);
+      for (const slot of entries) slot.node = display.set(members, slot.key, slot.value!, undefined);
+    }
+    display.finish();
   }
 }

@@ -72,7 +72,7 @@ export class Replay<T = unknown, M extends Messages = Messages> {
     const protocol = protocolOf(type ?? recorded.type, messages ?? recorded.messages);
     const inbox = this.#inbox = new Inbox(protocol, undefined, new Decoder(), new Outbox(onError));
     if (protocol.fingerprint !== fingerprintOf(description)) inbox.receive(packetOf(description, protocol));
-    this.#curtain = new Curtain(inbox.display);
+    this.#curtain = new Curtain(inbox);
     Object.defineProperty(this, SOURCE, { value: inbox });
   }
 
@@ -163,7 +163,6 @@ export class Replay<T = unknown, M extends Messages = Messages> {
     let error: ReplayError | undefined;
     this.#curtain.hide(() => {
       for (let index = keyframe; index <= target && !error; index++) error = this.#apply(index);
-      return this.tick;
     });
     this.#conclude(error);
   }
