@@ -78,7 +78,7 @@ test("a bad file exits with 1 and wrong arguments with 2, and each says why", as
     ["try FILE", '{"frames":[1]}', 1, /--key: "frames"/],
     ["try FILE", Buffer.from("\ufeff[1]", "utf16le"), 1, /UTF-8/],
     ["try FILE", gzipSync(lines.join("\n")).subarray(0, 50), 1, /gzip data is damaged/],
-    ["try FILE --step 1e-9", "0.5\n1e40", 1, /State 2: /],
+    ["try FILE", "[".repeat(300) + "]".repeat(300), 1, /at most 256 levels/],
     ["try FILE.json", "", 1, /no such file/],
     ["inspect FILE", "[1]", 1, /no replay file/],
     ["inspect FILE --tick 900", replayFile(), 1, /from 0 to 78/],
