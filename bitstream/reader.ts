@@ -131,7 +131,7 @@ export class BitReader {
   }
 
   /** Reads a copy of `count` bytes. Nothing is allocated unless they are all there. */
-  readBytes(count: number): Uint8Array {
+  readBytes(count: number): Uint8Array<ArrayBuffer> {
     checkInteger(count, 0, Infinity);
     const bytes = this.#bytes;
     const at = this.#position >>> 3;

@@ -176,13 +176,15 @@ export class BitWriter {
 
   /**
    * The bytes so far, with zeros after the last bit: a copy that later writes never change, or a view of the caller's
-   * buffer. Writing may go on.
+   * buffer, which is shared memory if that is. Writing may go on.
    */
-  finish(): Uint8Array {
+  finish(): Uint8Array<ArrayBuffer> {
     const bytes = this.#bytes;
     const length = this.#position + 7 >>> 3;
     // The constructor makes a view several times faster than subarray() does.
-    return this.#growing ? bytes.slice(0, length) : new Uint8Array(bytes.buffer, bytes.byteOffset, length);
+    return this.#growing
+      ? bytes.slice(0, length)
+      : new Uint8Array(bytes.buffer as ArrayBuffer, bytes.byteOffset, length);
   }
 
   /** Makes room for `count` more bits. A value of several writes calls this first, so as never to be half written. */

@@ -16,7 +16,7 @@ import { fillInto } from "./_core/type.ts";
  * assert.deepEqual(t.decodeDelta(Position, { x: 10, y: 5 }, bytes), { x: 10.02, y: 5 });
  * ```
  */
-export function encodeDelta<T>(type: DeltaPacker<T>, old: NoInfer<T>, value: NoInfer<T>): Uint8Array {
+export function encodeDelta<T>(type: DeltaPacker<T>, old: NoInfer<T>, value: NoInfer<T>): Uint8Array<ArrayBuffer> {
   return withScratch((writer) => {
     type.write(writer, old, value);
     return writer.finish();

@@ -5,7 +5,7 @@ import { BucketModel, type Model } from "./model.ts";
 const FORMAT_VERSION = 1;
 
 /** A model as 7 bytes, for {@link loadModel}. */
-export function saveModel(model: Model): Uint8Array {
+export function saveModel(model: Model): Uint8Array<ArrayBuffer> {
   const writer = new BitWriter();
   writer.writeBits(FORMAT_VERSION, 8);
   for (const length of model.codeLengths) writer.writeBounded(length, 1, MAX_CODE_LENGTH);

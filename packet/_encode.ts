@@ -24,7 +24,7 @@ function borrowWriter(into?: ByteSource): BitWriter {
   return writer;
 }
 
-function finishWriter(writer: BitWriter, into?: ByteSource): Uint8Array {
+function finishWriter(writer: BitWriter, into?: ByteSource): Uint8Array<ArrayBuffer> {
   if (writer.bitLength <= MAX_KEPT_BITS) (into === undefined ? growingWriters : fillingWriters).push(writer);
   return writer.finish();
 }
@@ -37,7 +37,12 @@ export function packBaseline(packer: Packer<unknown>, baseline: unknown): Uint8A
 }
 
 /** Writes a packet, after a link's kind byte if there is one. */
-export function encode(format: Format, value: unknown, options: Options | undefined, kind?: number): Uint8Array {
+export function encode(
+  format: Format,
+  value: unknown,
+  options: Options | undefined,
+  kind?: number,
+): Uint8Array<ArrayBuffer> {
   checkCallOptions(options, OPTIONS, "encode");
   const number = options?.version ?? format.newest;
   const version = Number.isInteger(number) ? format.versions[number] : undefined;

@@ -37,7 +37,7 @@ export interface Link<K extends Kinds> {
     kind: Kind,
     value: Value<VersionsOf<K[Kind]>, NoInfer<Version>>,
     options?: EncodeOptions<VersionsOf<K[Kind]>, Version>,
-  ): Uint8Array;
+  ): Uint8Array<ArrayBuffer>;
   /** The message, or undefined if it is refused. No input makes it throw. */
   decode(input: unknown, options?: LinkOptions<K>): Message<K> | undefined;
   /** Like `decode`, but says which version came, or why and where the message was refused. No input makes it throw. */

@@ -44,7 +44,7 @@ export interface Packet<V extends Versions> {
   encode<Version extends keyof V = Newest<V>>(
     value: Value<V, NoInfer<Version>>,
     options?: EncodeOptions<V, Version>,
-  ): Uint8Array;
+  ): Uint8Array<ArrayBuffer>;
   /** The value in the newest version, or undefined if the packet is refused. No input makes it throw. */
   decode(input: unknown, options?: DecodeOptions<V>): Value<V> | undefined;
   /** Like `decode`, but says which version came, or why and where the packet was refused. No input makes it throw. */

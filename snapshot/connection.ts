@@ -21,7 +21,7 @@ export interface Connection<M extends Messages = Messages> {
    * A packet with the last capture. Other connections may get the same array, so do not change it. With a `buffer`,
    * the packet is the start of that, and no longer than it.
    */
-  encode(buffer?: Uint8Array): Uint8Array;
+  encode(buffer?: Uint8Array): Uint8Array<ArrayBuffer>;
   /** Sends this client a message, with the next capture. A value that does not fit its type throws at once. */
   send<Name extends keyof M & string>(name: Name, value: Infer<M[Name]>): void;
   /** Takes what `receiver.ack()` gave. Anything else is ignored. */

@@ -59,8 +59,8 @@ export class SnapshotReceiver<T, M extends Messages = Messages> {
   }
 
   /** 8 bytes that tell the sender what has arrived. Send one after each packet, or with each input. */
-  ack(): Uint8Array {
-    return this.#inbox.ack();
+  ack(): Uint8Array<ArrayBuffer> {
+    return this.#inbox.ack() as Uint8Array<ArrayBuffer>;
   }
 }
 

@@ -4,6 +4,8 @@ import { PackError, show } from "./pack_error.ts";
 
 export function refuse(value: unknown, expected: string, remedy = "Change the value or the type"): never {
   const shown = show(value);
+  // No sample can show one of these, whatever the caller advises.
+  if (typeof value === "function" || typeof value === "symbol") remedy = "Replace it, or remove the field";
   const isImpostor = shown === `[object ${expected.split(" ").at(-1)}]`;
   throw new PackError(
     `expected ${expected}, got ${isImpostor ? "an imitation that lacks its methods" : shown}. ${remedy}.`,

@@ -21,28 +21,36 @@ import { map } from "../types/map.ts";
 import { nullable, optional } from "../types/optional.ts";
 import { record } from "../types/record.ts";
 import { set } from "../types/set.ts";
-import { strictType } from "../types/strict_object.ts";
+import { dataKeysOf, strictType } from "../types/strict_object.ts";
 import { stringType } from "../types/string.ts";
 import { tuple } from "../types/tuple.ts";
 import { typedArray } from "../types/typed_array.ts";
 import { inOrderOfLiteral, isRecord, isTuple } from "./guesses.ts";
-import { kindOf, PACKER } from "./kinds.ts";
+import { kindOf } from "./kinds.ts";
+import { packerOf, toPackers } from "./packers.ts";
 
 /** An array of numbers up to this length is likely a vector. */
 const VECTOR_LENGTH = 4;
 
 const ADVICE = "If it is no mistake, derive the type with autoFrom from samples that show it";
+const OR_PACKER = "or a packer (the option packers, or a static [PACKER]) for the class";
 
 /**
  * The one type for all the samples. `auto` takes its sample's layout as it is. `autoFrom` also guesses which objects
  * are records and which lists are tuples.
  */
-export function deriveType(roots: unknown[], options: DynamicOptions, caller: "auto" | "autoFrom"): AnyType {
-  const { step, maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options, ["step", "maxDepth"], caller);
+export function deriveType(
+  roots: unknown[],
+  options: DynamicOptions & { packers?: unknown },
+  caller: "auto" | "autoFrom",
+): AnyType {
+  const { step, maxDepth = DEFAULT_MAX_DEPTH } = checkOptions(options, ["step", "maxDepth", "packers"], caller);
+  const packers = toPackers(options.packers ?? []);
   const guesses = caller === "autoFrom";
-  const dynamic = any(options);
+  const dynamic = any({ step, maxDepth });
   const exact = step === undefined ? dynamic : any({ maxDepth });
   const loose = numberType({ ...numberShape(step), remedy: ADVICE });
+  const unrounded = step === undefined ? loose : numberType(numberShape());
   const rounded = step === undefined ? loose : float({ step });
   /** The keys that lead to the samples at hand. */
   const path: string[] = [];
@@ -67,7 +75,7 @@ export function deriveType(roots: unknown[], options: DynamicOptions, caller: "a
     if (!samples.length) return dynamic;
     const groups = new Map<unknown, unknown[]>();
     for (const sample of samples) {
-      const kind = kindOf(sample);
+      const kind = kindOf(sample, packers);
       if (!groups.has(kind)) groups.set(kind, []);
       groups.get(kind)!.push(sample);
     }
@@ -79,28 +87,34 @@ export function deriveType(roots: unknown[], options: DynamicOptions, caller: "a
   /** Each class keeps its own type, as do the lists and objects that hold one. The rest is dynamic. */
   function deriveMixed(groups: Map<unknown, unknown[]>, depth: number): AnyType {
     const instances = [...groups].filter(([kind, samples]) =>
-      typeof kind !== "string" || ownType(samples[0]) || !samples.every(isPlainData)
+      typeof kind !== "string" || packerOf(samples[0], packers) || !samples.every(isPlainData)
     );
     if (!instances.length) return dynamic;
     const kinds = instances.map(([kind]) => kind);
     const types = instances.map(([, samples]) => deriveAlike(samples, depth + 1));
-    return eitherType(eitherShape([dynamic, ...types]), (value) => kinds.indexOf(kindOf(value)) + 1);
+    return eitherType(eitherShape([dynamic, ...types]), (value) => kinds.indexOf(kindOf(value, packers)) + 1);
   }
 
   function deriveAlike(samples: unknown[], depth: number): AnyType {
     const [first] = samples;
-    if (typeof first === "number") return samples.every(Number.isInteger) ? loose : rounded;
+    if (typeof first === "number") return deriveNumber(samples);
     if (typeof first === "string") return stringType(stringShape(), ADVICE);
     if (typeof first === "boolean") return bool();
     if (typeof first === "bigint") return bigint();
-    if (!isObject(first)) refuseSample(first, "a sample of data, without functions or symbols");
-    const own = ownType(first);
-    if (own) return own;
+    if (!isObject(first)) refuseSample(first, `a sample without functions or symbols, ${OR_PACKER} that holds one`);
+    const packer = packerOf(first, packers);
+    if (packer) return "codec" in packer ? packer as unknown as AnyType : custom(packer);
     const collection = deriveCollection(samples, depth);
     if (collection && samples.some(hasExtraKeys)) {
-      refuseSample(first, "a collection without properties of its own, or a class with a static [PACKER]");
+      refuseSample(first, `a collection without properties of its own, ${OR_PACKER}`);
     }
     return collection ?? deriveObject(samples as object[], depth);
+  }
+
+  function deriveNumber(samples: unknown[]): AnyType {
+    if (samples.every(Number.isInteger)) return loose;
+    // A step has no code for NaN or an infinity.
+    return guesses && !samples.every(Number.isFinite) ? unrounded : rounded;
   }
 
   function deriveCollection(samples: unknown[], depth: number): AnyType | undefined {
@@ -121,7 +135,7 @@ export function deriveType(roots: unknown[], options: DynamicOptions, caller: "a
     }
     if (isSet(first) || isMap(first)) {
       let key = inside((collection: typeof first) => isMap(collection) ? collection.keys() : collection.values());
-      if ((key === loose || key === rounded) && !samples.some((each) => (each as typeof first).has(NaN))) {
+      if ([loose, rounded, unrounded].includes(key) && !samples.some((each) => (each as typeof first).has(NaN))) {
         key = numberKey();
       }
       return isMap(first) ? map(key, inside((map: typeof first) => map.values())) : set(key);
@@ -134,11 +148,11 @@ export function deriveType(roots: unknown[], options: DynamicOptions, caller: "a
 
   function deriveObject(samples: object[], depth: number): AnyType {
     const [first] = samples;
-    const sorted = [...new Set(samples.flatMap(Object.keys))].sort();
+    const sorted = [...new Set(samples.flatMap(dataKeysOf))].sort();
     const keys = guesses ? inOrderOfLiteral(sorted) : sorted;
     if (!keys.length && isPlainObject(first)) return dynamic;
     if (!keys.length) {
-      refuseSample(first, "an instance with properties of its own, or a class with a static [PACKER]");
+      refuseSample(first, `an instance with properties of its own, ${OR_PACKER}`);
     }
     const types = keys.map((key) => {
       path.push(key);
@@ -159,9 +173,4 @@ function hasExtraKeys(sample: unknown): boolean {
   // The properties of an imitation are its own business.
   const isNative = Array.isArray(sample) || [Map, Set, Date].some((of) => sample instanceof of);
   return isNative && !/^\d+$/.test(Object.keys(sample as object).at(-1) ?? "0");
-}
-
-function ownType(sample: unknown): AnyType | undefined {
-  const packer = Object.getPrototypeOf(sample)?.constructor?.[PACKER];
-  return packer && ("codec" in packer ? packer : custom(packer));
 }

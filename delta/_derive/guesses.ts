@@ -40,7 +40,7 @@ export function isTuple(samples: unknown[][]): boolean {
 }
 
 function kindsOf(values: unknown[]): Set<unknown> {
-  return new Set(values.filter((value) => value !== null && value !== undefined).map(kindOf));
+  return new Set(values.filter((value) => value !== null && value !== undefined).map((value) => kindOf(value)));
 }
 
 /** An object literal puts the keys that are indices first. In that order, the type can be written out as code. */

@@ -1,16 +1,14 @@
 import { isBuiltin, isList, isMap, isPlainObject, isSet } from "../_core/collections.ts";
 import { isObject } from "../_core/keys.ts";
 import { BUILTINS } from "../_shapes/builtins.ts";
-
-/** The static member under which a class holds its own type, or a packer as `custom` takes it, for `auto`. */
-export const PACKER: unique symbol = /* @__PURE__ */ Symbol.for("tickpack.packer");
+import { packerOf, type Packers } from "./packers.ts";
 
 /** Samples of one kind get one type: a primitive's name, a built-in container's, or the prototype of an instance. */
-export function kindOf(value: unknown): unknown {
+export function kindOf(value: unknown, packers?: Packers): unknown {
   if (!isObject(value)) return typeof value;
   if (isPlainObject(value)) return "object";
   const prototype = Object.getPrototypeOf(value);
-  if (prototype.constructor?.[PACKER]) return prototype;
+  if (packerOf(value, packers)) return prototype;
   if (isList(value)) return "array";
   // A collection from another realm or a store arrives as a native one, and both must be of one kind.
   const native = nativeClassOf(value);

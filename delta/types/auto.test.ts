@@ -147,7 +147,7 @@ test("auto() says where a sample has what it cannot carry", () => {
   class Inventory extends Map {
     capacity = 10;
   }
-  assert.throws(() => t.auto({ player: { items: [{ use() {} }] } }), /functions or symbols, at player\.items\.use/);
+  assert.throws(() => t.auto({ player: { items: [{ use() {} }] } }), /functions or symbols.* at player\.items\.use/);
   assert.throws(() => t.auto({ bag: new Inventory() }), /without properties of its own.* at bag/);
   assert.throws(() => t.auto(Object.assign([1], { total: 1 })), /without properties of its own/);
 });

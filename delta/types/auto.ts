@@ -3,6 +3,14 @@ import { itemsOf } from "../_core/iterables.ts";
 import type { Type } from "../_core/shape.ts";
 import { deriveType } from "../_derive/derive.ts";
 import type { DynamicOptions } from "./any.ts";
+import type { CustomPacker } from "./custom.ts";
+
+/** Options of {@link auto} and {@link autoFrom}. */
+export interface AutoOptions extends DynamicOptions {
+  /** Pairs of a class and its type or custom packer, for classes that cannot be given a static `[PACKER]`. */
+  // deno-lint-ignore no-explicit-any
+  packers?: Iterable<readonly [{ readonly prototype: object }, CustomPacker<any>]>;
+}
 
 /**
  * A type derived from a sample value. Both sides must derive it from the same sample. What the sample cannot tell gets
@@ -16,7 +24,7 @@ import type { DynamicOptions } from "./any.ts";
  * assert.deepEqual(Player.snap({ name: "Ada", x: 0.504, y: 7 }), { name: "Ada", x: 0.5, y: 7 });
  * ```
  */
-export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
+export function auto<T>(sample: T, options: AutoOptions = {}): Type<T> {
   return deriveType([sample], options, "auto");
 }
 
@@ -32,7 +40,7 @@ export function auto<T>(sample: T, options: DynamicOptions = {}): Type<T> {
  * assert.deepEqual(Match.snap({ winner: "eve", scores: { eve: 9 } }), { winner: "eve", scores: { eve: 9 } });
  * ```
  */
-export function autoFrom<T>(samples: Iterable<T>, options: DynamicOptions = {}): Type<T> {
+export function autoFrom<T>(samples: Iterable<T>, options: AutoOptions = {}): Type<T> {
   const all = itemsOf(samples, Infinity);
   if (!all?.length) refuseDefinition(samples, "an iterable of at least one sample");
   return deriveType([...all], options, "autoFrom");

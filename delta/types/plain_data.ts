@@ -66,5 +66,5 @@ function indexOf(value: unknown): number {
 }
 
 function explain(value: unknown): never {
-  refuse(value, "plain data", "Give a class a type with auto() or object()");
+  refuse(value, "plain data", "Give its class a type with object() or custom(), which auto() takes as packers");
 }

@@ -19,7 +19,7 @@ export function strictType(
   const known = new Set(keys);
   const create = isPlainObject(Object.create(prototype)) ? undefined : () => Object.create(prototype);
   const stranger = (value: object) => {
-    for (const key in value) if (!known.has(key) && Object.hasOwn(value, key)) return key;
+    for (const key in value) if (!known.has(key) && Object.hasOwn(value, key) && !isMethod(value, key)) return key;
   };
   const isAlike = (value: object) => isPlainObject(value) || Object.getPrototypeOf(value) === prototype;
   const accepts = (value: object) => isAlike(value) && stranger(value) === undefined;
@@ -28,4 +28,15 @@ export function strictType(
     const key = stranger(value)!;
     refuseAt(key, getKey(value, key), "no such key", "Add it to the sample or the type");
   });
+}
+
+/** An object's own keys, without those that replace a method. */
+export function dataKeysOf(value: object): string[] {
+  return Object.keys(value).filter((key) => !isMethod(value, key));
+}
+
+/** Whether an instance has its own version of a method, as a listener. Its copy does without, and has the class's. */
+function isMethod(value: object, key: string): boolean {
+  if (typeof getKey(value, key) !== "function" || isPlainObject(value)) return false;
+  return typeof Object.getPrototypeOf(value)[key] === "function";
 }

@@ -66,7 +66,7 @@ export class LinkConnection implements Connection {
     return Array.from(this.#link?.stream?.oversized ?? [], pathOf);
   }
 
-  encode(buffer?: Uint8Array): Uint8Array {
+  encode(buffer?: Uint8Array): Uint8Array<ArrayBuffer> {
     const link = this.#link, { world } = this.#hub;
     if (!link) throw new Error("Cannot encode on a closed connection");
     if (!world.captures) throw new Error("Cannot encode before the first capture. Call sender.capture(state)");
@@ -78,7 +78,7 @@ export class LinkConnection implements Connection {
       limit = Math.min(maxBytes, buffer?.length ?? MAX_BYTES);
     const packet = this.#next(link, maxBytes, limit, buffer);
     if (this.#onOversized) this.#reportOversized();
-    return packet;
+    return packet as Uint8Array<ArrayBuffer>;
   }
 
   send(name: string, value: unknown): void {
