@@ -1,10 +1,15 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { deno, run } from "./_workspace.ts";
 
-export const bun = (args: string[], cwd?: string) => run("npx", ["-y", "bun@1.5.0", ...args], cwd);
-export const tsc = (args: string[], cwd: string) => run("npx", ["-y", "-p", "typescript@5.9.3", "tsc", ...args], cwd);
+/** A command from these npm packages. */
+export function tool(command: string, ...packages: string[]): (args: string[], cwd?: string) => string {
+  return (args, cwd) => run("npx", ["-y", ...packages.flatMap((name) => ["-p", name]), "--", command, ...args], cwd);
+}
+
+export const bun = tool("bun", "bun@1.5.0");
+export const rollup = tool("rollup", "rollup@4.71.1");
 
 export const NO_EVAL = "--disallow-code-generation-from-strings";
 
@@ -16,4 +21,17 @@ export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "tickpack-"));
   addEventListener("unload", () => rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+/** Writes a file, and makes its folders. */
+export function write(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+/** The files at any depth that have this ending, relative to the folder and with forward slashes. */
+export function filesIn(folder: string, ending: string): string[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(ending))
+    .map((file) => file.replaceAll("\\", "/"));
 }

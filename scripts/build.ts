@@ -1,61 +1,151 @@
 // Builds a tarball in dist/ for each package, and one for the umbrella `tickpack`.
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
-import { deno, DIST, entries, manifestOf, type Member, members, readJson, ROOT, run } from "./_workspace.ts";
+//
+// Each holds its code twice: esm/ for bundlers and browsers, and cjs/ with the types for Node. Node gets cjs/ for both
+// `import` and `require`, so a program that uses both has one copy of each class and symbol.
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { join, posix } from "node:path";
+import { pathToFileURL } from "node:url";
+import { filesIn, rollup, scratchFolder, write } from "./_tools.ts";
+import {
+  deno,
+  DIST,
+  entries,
+  type Entry,
+  manifestOf,
+  type Member,
+  members,
+  readJson,
+  ROOT,
+  run,
+} from "./_workspace.ts";
 
 const UMBRELLA = join(DIST, "tickpack");
+const BUNDLE = "_bundle.js";
+const MODULE_TYPES = { esm: "module", cjs: "commonjs" };
 const umbrellaManifest = readJson(ROOT, "package.json");
+
 const stageOf = ({ folder }: Member) => join(DIST, "packages", folder);
+/** An entry point's file within its package, without the ending. */
+const stemOf = ({ file }: Entry) => file.slice(file.indexOf("/") + 1, -".ts".length);
+const writeJson = (path: string, value: object) => write(path, JSON.stringify(value, null, 2) + "\n");
 
-function write(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-}
+/** Where an entry point is in the umbrella's esm/ and cjs/. */
+const placeOf = ({ file }: Entry) => `_packages/${file.replace(/\.ts$/, ".js")}`;
 
-function pack(stage: string, manifest: object): void {
-  write(join(stage, "package.json"), JSON.stringify(manifest, null, 2) + "\n");
-  cpSync(join(ROOT, "LICENSE"), join(stage, "LICENSE"));
-  console.error(
-    "dist/" + run("npm", ["pack", "--loglevel=error", "--dry-run=false", "--json=false", stage], DIST).trim(),
-  );
-}
-
-/** `deno pack` emits the code and types, but only a bare manifest. */
-function buildMember(member: Member): void {
-  const stage = stageOf(member);
-  mkdirSync(stage, { recursive: true });
-  deno(["pack", "--allow-dirty", "--no-source-maps", "--output", `${stage}.tgz`], join(ROOT, member.folder));
-  run("tar", ["-xzf", `../${member.folder}.tgz`, "--strip-components=1"], stage);
-  rmSync(`${stage}.tgz`);
-  pack(stage, { ...readJson(stage, "package.json"), ...manifestOf(member) });
-}
-
-/** How the umbrella's file `from` imports the output of the source file `to`. */
+/** The quoted specifier with which one file imports another. */
 function link(from: string, to: string): string {
-  return JSON.stringify(posix.relative(posix.dirname(`/${from}`), `/packages/${to}`).replace(/\.ts$/, ".js"));
+  const path = posix.relative(posix.dirname(`/${from}`), `/${to}`);
+  return JSON.stringify(path.startsWith(".") ? path : `./${path}`);
 }
 
-/** The umbrella holds its own copy of each package, so that it installs from git with no registry behind it. */
-function buildUmbrella(): void {
+/** `Uint8Array` takes a parameter only from TypeScript 5.7 on. This type is the same there, and plain before. */
+const forOlderTypeScript = (types: string) =>
+  types.replaceAll("Uint8Array<ArrayBuffer>", 'ReturnType<Uint8Array["slice"]>');
+
+/** `deno pack` emits an ES module and its types for each source file. */
+function emitModules(member: Member): void {
+  const stage = stageOf(member), packed = scratchFolder();
+  deno(["pack", "--allow-dirty", "--no-source-maps", "--output", join(packed, "all.tgz")], join(ROOT, member.folder));
+  run("tar", ["-xzf", "all.tgz", "--strip-components=1"], packed);
+  const read = (file: string) => readFileSync(join(packed, file), "utf8");
+  for (const file of filesIn(packed, ".js")) write(join(stage, "esm", file), read(file));
+  for (const file of filesIn(packed, ".d.ts")) write(join(stage, "cjs", file), forOlderTypeScript(read(file)));
+}
+
+/**
+ * A package's CommonJS is one file, in which the constants of hot loops stay `const` for V8 to fold. That takes Rollup,
+ * as esbuild would make them `var`.
+ */
+function emitCommonJs(member: Member): void {
+  const stage = stageOf(member), input = join(stage, "esm", BUNDLE);
+  write(input, member.entries.map((entry, i) => `export * as entry${i} from "./${stemOf(entry)}.js";\n`).join(""));
+  const external = entries.map(({ specifier }) => specifier).join();
+  const format = ["--format", "cjs", "--generatedCode", "es2015"];
+  rollup([input, "--file", join(stage, "cjs", BUNDLE), ...format, "--external", external, "--failAfterWarnings"]);
+  rmSync(input);
+}
+
+/** Each entry point names its exports one by one, as that is how Node finds them for an `import`. */
+async function emitCommonJsEntries(member: Member): Promise<void> {
+  for (const [i, entry] of member.entries.entries()) {
+    const file = `${stemOf(entry)}.js`;
+    const names = Object.keys(await import(pathToFileURL(join(ROOT, entry.file)).href));
+    const lines = [
+      '"use strict";',
+      'Object.defineProperty(exports, "__esModule", { value: true });',
+      `const entry = require(${link(file, BUNDLE)}).entry${i};`,
+      ...names.map((name) => `exports.${name} = entry.${name};`),
+    ];
+    write(join(stageOf(member), "cjs", file), lines.join("\n") + "\n");
+  }
+}
+
+/** The manifest's fields that lead to entry points, from the stem of each subpath. Their pattern is the root's. */
+function entryFields(stems: [subpath: string, stem: string][]): object {
+  const pattern = JSON.stringify(umbrellaManifest.exports["./*"]).replaceAll("./dist/tickpack/", "./");
+  const exports = Object.fromEntries(
+    stems.map(([subpath, stem]) => [subpath, JSON.parse(pattern.replaceAll("*", stem))]),
+  );
+  const { ".": main, ...others } = exports;
+  // These serve the tools that read no `exports`, such as tsc with `module: commonjs`.
+  const types = Object.entries(others).map(([subpath, { types }]) => [subpath.slice("./".length), [types]]);
+  return {
+    main: main?.require,
+    module: main?.module,
+    types: main?.types,
+    typesVersions: types.length ? { "*": Object.fromEntries(types) } : undefined,
+    exports: { "./package.json": "./package.json", ...exports },
+  };
+}
+
+function pack(stage: string, manifest: object, readme: string): void {
+  writeJson(join(stage, "package.json"), { ...manifest, type: "commonjs" });
+  for (const [folder, type] of Object.entries(MODULE_TYPES)) {
+    writeJson(join(stage, folder, "package.json"), { type, sideEffects: false });
+  }
+  cpSync(join(ROOT, "LICENSE"), join(stage, "LICENSE"));
+  cpSync(readme, join(stage, "README.md"));
+  const tarball = run("npm", ["pack", "--loglevel=error", "--dry-run=false", "--json=false", stage], DIST);
+  console.error(`dist/${tarball.trim()}`);
+}
+
+function packMember(member: Member): void {
+  const fields = entryFields(member.entries.map((entry) => [entry.subpath, stemOf(entry)]));
+  pack(stageOf(member), { ...manifestOf(member), ...fields }, join(ROOT, member.folder, "README.md"));
+}
+
+/** Code as it is in the umbrella's file `path`: examples name the umbrella, and imports are relative. */
+function relink(code: string, path: string): string {
+  return code.replace(/^.*["']@tickpack\/.*$/gm, (line) => {
+    const isExample = /^\s*\* /.test(line);
+    if (isExample) return line.replaceAll('"@tickpack/', '"tickpack/');
+    return line.replace(/["'](@tickpack\/[\w/-]+)["']/g, (quoted, specifier) => {
+      const entry = entries.find((entry) => entry.specifier === specifier);
+      return entry ? link(path, placeOf(entry)) : quoted;
+    });
+  });
+}
+
+/** The umbrella holds its own copy of each package, so that it installs with no registry behind it. */
+function packUmbrella(): void {
   for (const member of members) {
-    for (const file of readdirSync(stageOf(member), { recursive: true, encoding: "utf8" })) {
-      if (!/\.(js|d\.ts)$/.test(file)) continue;
-      const path = posix.join("packages", member.folder, file.replaceAll("\\", "/"));
-      const code = readFileSync(join(stageOf(member), file), "utf8").replace(/^.*"@tickpack\/.*$/gm, (line) => {
-        const isExample = /^\s*\* /.test(line);
-        if (isExample) return line.replaceAll('"@tickpack/', '"tickpack/');
-        return entries.reduce((text, entry) => text.replaceAll(`"${entry.specifier}"`, link(path, entry.file)), line);
-      });
-      write(join(UMBRELLA, path), code);
+    for (const format of Object.keys(MODULE_TYPES)) {
+      const folder = join(stageOf(member), format);
+      for (const file of [...filesIn(folder, ".js"), ...filesIn(folder, ".d.ts")]) {
+        const path = posix.join("_packages", member.folder, file);
+        write(join(UMBRELLA, format, path), relink(readFileSync(join(folder, file), "utf8"), path));
+      }
     }
   }
-  for (const { specifier, file } of entries) {
-    const path = specifier.replace("@tickpack", "entries");
-    for (const end of [".js", ".d.ts"]) write(join(UMBRELLA, path + end), `export * from ${link(path, file)};\n`);
-  }
-  cpSync(join(ROOT, "README.md"), join(UMBRELLA, "README.md"));
-  const exports = JSON.parse(JSON.stringify(umbrellaManifest.exports).replaceAll("./dist/tickpack/", "./"));
-  pack(UMBRELLA, { ...umbrellaManifest, exports, files: undefined, scripts: undefined });
+  const stems = entries.map((entry): [string, string] => {
+    const stem = entry.specifier.slice("@tickpack/".length), target = link(stem, placeOf(entry));
+    write(join(UMBRELLA, "esm", `${stem}.js`), `export * from ${target};\n`);
+    write(join(UMBRELLA, "cjs", `${stem}.d.ts`), `export * from ${target};\n`);
+    write(join(UMBRELLA, "cjs", `${stem}.js`), `module.exports = require(${target});\n`);
+    return [`./${stem}`, stem];
+  });
+  const manifest = { ...umbrellaManifest, ...entryFields(stems), files: undefined, scripts: undefined };
+  pack(UMBRELLA, manifest, join(ROOT, "README.md"));
 }
 
 for (const { name, version } of members) {
@@ -64,5 +154,10 @@ for (const { name, version } of members) {
 // With a slow type `deno pack` leaves out the .d.ts files and still succeeds. This call fails instead.
 deno(["publish", "--dry-run", "--allow-dirty"]);
 rmSync(DIST, { recursive: true, force: true });
-members.forEach(buildMember);
-buildUmbrella();
+for (const member of members) {
+  emitModules(member);
+  emitCommonJs(member);
+  await emitCommonJsEntries(member);
+  packMember(member);
+}
+packUmbrella();

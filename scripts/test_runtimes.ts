@@ -1,20 +1,17 @@
 // Runs the packages' tests on Node and Bun, then checks that every engine makes the bytes that Deno does.
 import assert from "node:assert/strict";
-import { readdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runInChromium } from "./_chromium.ts";
-import { bun, bundle, NO_EVAL, scratchFolder } from "./_tools.ts";
+import { bun, bundle, filesIn, NO_EVAL, scratchFolder } from "./_tools.ts";
 import { deno, members, ROOT, run } from "./_workspace.ts";
 
-const filesIn = (folder: string, ending: string) =>
-  readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(ending))
-    .map((file) => join(folder, file));
+const pathsIn = (folder: string, ending: string) => filesIn(folder, ending).map((file) => join(folder, file));
 
 const scratch = scratchFolder();
 writeFileSync(join(scratch, "package.json"), '{ "type": "module" }');
-deno(["bundle", "--outdir", scratch, ...members.flatMap(({ folder }) => filesIn(join(ROOT, folder), ".test.ts"))]);
-const tests = filesIn(scratch, ".test.js");
+deno(["bundle", "--outdir", scratch, ...members.flatMap(({ folder }) => pathsIn(join(ROOT, folder), ".test.ts"))]);
+const tests = pathsIn(scratch, ".test.js");
 
 const suites = {
   "Node": () => run("node", ["--test", ...tests]),

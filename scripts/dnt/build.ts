@@ -17,7 +17,8 @@ for (const member of members) {
     // The siblings of a new version are not on npm yet, so there is nothing to install or check against.
     skipNpmInstall: true,
     typeCheck: false,
-    compilerOptions: { target: "ES2022" },
+    // Any older target gets polyfills, whose types dnt adds to the globals of every consumer.
+    compilerOptions: { target: "Latest" },
     mappings: Object.fromEntries(
       dependenciesOf(member).map(({ sibling: { name, version }, entry }) => [
         join(ROOT, entry.file),
