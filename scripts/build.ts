@@ -19,6 +19,9 @@ import {
   run,
 } from "./_workspace.ts";
 
+/** For each subpath of a package, its file in esm/ and cjs/, without the ending. */
+type Stems = Map<string, string>;
+
 const UMBRELLA = join(DIST, "tickpack");
 const BUNDLE = "_bundle.js";
 const MODULE_TYPES = { esm: "module", cjs: "commonjs" };
@@ -80,28 +83,29 @@ async function emitCommonJsEntries(member: Member): Promise<void> {
   }
 }
 
-/** The manifest's fields that lead to entry points, from the stem of each subpath. Their pattern is the root's. */
-function entryFields(stems: [subpath: string, stem: string][]): object {
-  const pattern = JSON.stringify(umbrellaManifest.exports["./*"]).replaceAll("./dist/tickpack/", "./");
-  const exports = Object.fromEntries(
-    stems.map(([subpath, stem]) => [subpath, JSON.parse(pattern.replaceAll("*", stem))]),
-  );
-  const { ".": main, ...others } = exports;
-  // These serve the tools that read no `exports`, such as tsc with `module: commonjs`.
-  const types = Object.entries(others).map(([subpath, { types }]) => [subpath.slice("./".length), [types]]);
+/** The manifest's fields that lead to the entry points. Their conditions are those of the root's package.json. */
+function entryFields(stems: Stems): object {
+  const conditions = JSON.stringify(umbrellaManifest.exports["./*"]).replaceAll("./dist/tickpack/", "./");
+  const exports = [...stems].map(([subpath, stem]) => [subpath, JSON.parse(conditions.replaceAll("*", stem))]);
+  // The other fields serve tools that read no `exports`, such as tsc with `module: commonjs`.
+  const main = stems.get(".");
+  const types = [...stems]
+    .filter(([subpath]) => subpath !== ".")
+    .map(([subpath, stem]) => [subpath.slice("./".length), [`./cjs/${stem}.d.ts`]]);
   return {
-    main: main?.require,
-    module: main?.module,
-    types: main?.types,
-    typesVersions: types.length ? { "*": Object.fromEntries(types) } : undefined,
-    exports: { "./package.json": "./package.json", ...exports },
+    exports: { "./package.json": "./package.json", ...Object.fromEntries(exports) },
+    ...main && { main: `./cjs/${main}.js`, module: `./esm/${main}.js`, types: `./cjs/${main}.d.ts` },
+    typesVersions: { "*": Object.fromEntries(types) },
   };
 }
 
-function pack(stage: string, manifest: object, readme: string): void {
-  writeJson(join(stage, "package.json"), { ...manifest, type: "commonjs" });
+function pack(stage: string, manifest: object, stems: Stems, readme: string): void {
+  writeJson(join(stage, "package.json"), { ...manifest, ...entryFields(stems), type: "commonjs" });
   for (const [folder, type] of Object.entries(MODULE_TYPES)) {
     writeJson(join(stage, folder, "package.json"), { type, sideEffects: false });
+  }
+  for (const stem of stems.values()) {
+    write(join(stage, "esm", `${stem}.d.ts`), `export * from ${link(`esm/${stem}`, `cjs/${stem}.js`)};\n`);
   }
   cpSync(join(ROOT, "LICENSE"), join(stage, "LICENSE"));
   cpSync(readme, join(stage, "README.md"));
@@ -110,8 +114,8 @@ function pack(stage: string, manifest: object, readme: string): void {
 }
 
 function packMember(member: Member): void {
-  const fields = entryFields(member.entries.map((entry) => [entry.subpath, stemOf(entry)]));
-  pack(stageOf(member), { ...manifestOf(member), ...fields }, join(ROOT, member.folder, "README.md"));
+  const stems = new Map(member.entries.map((entry) => [entry.subpath, stemOf(entry)]));
+  pack(stageOf(member), manifestOf(member), stems, join(ROOT, member.folder, "README.md"));
 }
 
 /** Code as it is in the umbrella's file `path`: examples name the umbrella, and imports are relative. */
@@ -137,15 +141,15 @@ function packUmbrella(): void {
       }
     }
   }
-  const stems = entries.map((entry): [string, string] => {
+  const stems: Stems = new Map();
+  for (const entry of entries) {
     const stem = entry.specifier.slice("@tickpack/".length), target = link(stem, placeOf(entry));
     write(join(UMBRELLA, "esm", `${stem}.js`), `export * from ${target};\n`);
     write(join(UMBRELLA, "cjs", `${stem}.d.ts`), `export * from ${target};\n`);
     write(join(UMBRELLA, "cjs", `${stem}.js`), `module.exports = require(${target});\n`);
-    return [`./${stem}`, stem];
-  });
-  const manifest = { ...umbrellaManifest, ...entryFields(stems), files: undefined, scripts: undefined };
-  pack(UMBRELLA, manifest, join(ROOT, "README.md"));
+    stems.set(`./${stem}`, stem);
+  }
+  pack(UMBRELLA, { ...umbrellaManifest, files: undefined, scripts: undefined }, stems, join(ROOT, "README.md"));
 }
 
 for (const { name, version } of members) {

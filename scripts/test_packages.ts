@@ -81,8 +81,9 @@ function runEverywhere(folder: string, file: string): void {
 function testImport(project: Project): void {
   compile(project, NEWEST_TYPESCRIPT, "module", "nodenext");
   runEverywhere(project.folder, "out/main.js");
-  // This is the condition with which a bundler takes the ES modules.
-  run("node", ["--conditions=module", "out/main.js"], project.folder);
+  bun(["build", "--target=browser", "--outfile=out/browser.js", "out/main.js"], project.folder);
+  assert.doesNotMatch(readFileSync(join(project.folder, "out/browser.js"), "utf8"), /\/cjs\//, "Expected ES modules");
+  run("node", ["out/browser.js"], project.folder);
 }
 
 function testSetups(name: string, project: Project): void {
