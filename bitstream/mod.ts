@@ -1,5 +1,7 @@
 /**
- * Bits in and out, least significant first.
+ * Bits in and out, least significant first. {@link BitWriter} writes booleans, integers, floats and strings in no more
+ * bits than they need, and {@link BitReader} reads them back. A value that does not fit is refused and never clipped,
+ * and bad bytes throw {@link DecodeError}.
  *
  * ```ts
  * import assert from "node:assert/strict";

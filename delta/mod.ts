@@ -1,5 +1,7 @@
 /**
- * Types that pack a value, or its difference from an old one.
+ * Types that pack a value, or its difference from an old one. Numbers travel as small quantized differences, and an
+ * unchanged value of any size costs one bit. Values are your own plain objects or class instances. Declare a type, or
+ * let {@link auto} derive one from a sample. The same type serves `@tickpack/packet` and `@tickpack/snapshot`.
  *
  * ```ts
  * import assert from "node:assert/strict";

@@ -1,5 +1,6 @@
 /**
- * Small numbers in few bits: a Huffman code picks a bucket, and raw bits pick the value within it.
+ * Small numbers in few bits: a Huffman code picks a bucket, and raw bits pick the value within it. The default
+ * model has the bits of Unity's packed integers, and {@link trainModel} fits one to your own data.
  *
  * ```ts
  * import assert from "node:assert/strict";

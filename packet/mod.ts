@@ -1,5 +1,6 @@
 /**
- * Versioned packets that a receiver can take from anyone.
+ * Versioned packets that a receiver can take from anyone. A packet is a version byte and a value, written by a type
+ * from `@tickpack/delta` or by a packer of your own. Old senders stay readable, and a bad packet decodes to undefined.
  *
  * ```ts
  * import assert from "node:assert/strict";

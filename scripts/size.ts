@@ -1,13 +1,21 @@
-// Prints the bundle size of three typical uses beside their targets.
+// Prints the size of a browser client's bundle. It fails if that passes the ceiling, or holds sending code.
+import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
-import { formatTable } from "../bench/_table.ts";
 import { bundle } from "./_tools.ts";
+import { deno } from "./_workspace.ts";
 
-const TARGETS = { bitstream: 2000, delta: 6000, client: 12000 };
+const CLIENT = "scripts/sizes/client.ts";
+/** Gzipped bytes. The target is the size of Colyseus's decoder. */
+const TARGET = 27_000, CEILING = 52_000;
+const SENDING = /^snapshot\/(_send\/|sender\.ts|_entropy\/encoder\.ts|_wire\/value_writer\.ts)/;
 
-const rows = Object.entries(TARGETS).map(([name, target]) => {
-  const code = new TextEncoder().encode(bundle(`scripts/sizes/${name}.ts`));
-  const gzipped = gzipSync(code, { level: 9 }).length;
-  return [name, code.length, gzipped, target, gzipped < target ? "met" : "missed"].map(String);
-});
-console.log(formatTable(["Bundle", "Minified bytes", "Gzipped bytes", "Target", "Result"], rows));
+const minified = new TextEncoder().encode(bundle(CLIENT));
+const gzipped = gzipSync(minified, { level: 9 }).length;
+console.log(`A browser client is ${minified.length} bytes minified, and ${gzipped} gzipped.`);
+console.log(`The target of ${TARGET} is ${gzipped < TARGET ? "met" : "missed"}. The ceiling is ${CEILING}.`);
+assert.ok(gzipped <= CEILING, "The client has grown past the ceiling");
+
+// Unless it minifies, the bundler names each file above the code that it kept of it.
+const files: string[] = deno(["bundle", "--platform=browser", CLIENT]).match(/(?<=^\/\/ )\S+\.ts$/gm) ?? [];
+assert.ok(files.includes("snapshot/receiver.ts"), "The bundle no longer names its files");
+assert.deepEqual(files.filter((file) => SENDING.test(file)), [], "The client holds sending code");

@@ -14,7 +14,7 @@ jobs:
     runs-on: ubuntu-latest
     container: node:20-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       # In a container the checkout belongs to another user.
       - run: git config --global --add safe.directory '*'
       - run: .ci/run

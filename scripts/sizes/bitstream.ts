@@ -1,1 +1,0 @@
-export { BitReader, BitWriter } from "@tickpack/bitstream";

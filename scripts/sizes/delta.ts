@@ -1,2 +1,0 @@
-export { decodeDelta, encodeDelta } from "@tickpack/delta";
-export { Player } from "./_player.ts";
