@@ -1,4 +1,5 @@
 import type { Value } from "../_model/value.ts";
+import type { RowMemo } from "./row_memo.ts";
 
 /** Waits for an entity to change. */
 export interface Sleeper {
@@ -9,8 +10,6 @@ export interface Sleeper {
 export class Entity {
   /** Undefined before its first capture is complete, and once it is gone. */
   value: Value | undefined = undefined;
-  /** What a reading has found, which becomes the value if the capture succeeds. */
-  found: Value | undefined = undefined;
   /** Rises in the order in which the world gained its entities. */
   birth = 0;
   /** The game's own object, and the number of the reading that found it. */
@@ -20,6 +19,7 @@ export class Entity {
   next: Entity | undefined = undefined;
   /** A note that a filter leaves while it compares two sets of entities. */
   mark = 0;
+  memo: RowMemo | undefined = undefined;
   #sleepers: Sleeper[] | undefined = undefined;
 
   /** The key is as the receiver will see it, which for a string with a lone surrogate is not as the game has it. */

@@ -1,15 +1,16 @@
 import { Encoder, type Mark } from "../_entropy/encoder.ts";
 import type { Baseline } from "../_model/baseline.ts";
-import { PACKET, TABLE } from "../_model/contexts.ts";
-import { History } from "../_model/history.ts";
+import { COLUMN, PACKET, TABLE } from "../_model/contexts.ts";
+import { type Children, History } from "../_model/history.ts";
 import { valueOfKey } from "../_model/keys.ts";
 import type { Origin } from "../_model/origin.ts";
-import { type Fragment, NO_SPAWN, type Packet } from "../_model/packet.ts";
+import { type Fragment, type Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
-import { Action, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { Action, LEAN, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
 import { ValueWriter } from "../_wire/value_writer.ts";
 import { rebase } from "./rebase.ts";
+import { RowMemo } from "./row_memo.ts";
 import type { Track, TrackTable } from "./track.ts";
 
 /** The most bytes of a packet or a transfer. Their bits must be countable in 31 bits. */
@@ -27,13 +28,16 @@ interface Cursor {
 export interface Bookmark {
   mark: Mark;
   cursor: Cursor;
-  changeCount: number;
+  updateCount: number;
+  moveCount: number;
   wordCount: number;
 }
 
 /** Writes the body of one packet at a time, and notes in the packet what it says. One serves all of a sender's links. */
 export class PacketWriter {
   readonly encoder: Encoder = new Encoder();
+  /** How many streams it serves. From a few on, rows are worth remembering. */
+  streamCount = 0;
   readonly #values = new ValueWriter(this.encoder);
   #packet!: Packet<Track>;
   #baseline!: Baseline<TrackTable>;
@@ -51,10 +55,8 @@ export class PacketWriter {
     encoder.start(baseline.statistics, at, limit);
     if (isComplete) encoder.learnInside();
 
-    encoder.symbol(
-      PACKET.FLAGS,
-      (isComplete ? 0 : PARTIAL) + (packet.isKept ? 0 : UNKEPT) + (packet.sweeps ? SWEEPS : 0),
-    );
+    const kind = (isComplete ? 0 : PARTIAL) + (packet.isKept ? 0 : UNKEPT) + (packet.sweeps ? SWEEPS : 0);
+    encoder.symbol(PACKET.FLAGS, kind + (packet.isLean ? LEAN : 0));
     if (isLossy) encoder.count(PACKET.SEQ, packets - 1);
     encoder.integer(PACKET.TICK, packet.tick - baseline.tick - packets * baseline.tickPace);
     if (isLossy && !isComplete) encoder.count(PACKET.SPAWNS_AFTER, spawnsAfter && seq - spawnsAfter);
@@ -67,16 +69,20 @@ export class PacketWriter {
   /** Says of each active track of a table what has become of it. */
   actions({ active, layout }: TrackTable): void {
     const { encoder } = this, { seq, completeSeq } = this.#baseline, packet = this.#packet;
+    const values = this.#values, isShared = this.streamCount > 2;
     for (let i = 0; i < active.length; i++) {
       const track = active[i], { value } = track.entity;
       const context = layout.context + TABLE.ACTION + seq - track.seq;
       if (value === undefined) {
         encoder.symbol(context, Action.REMOVE);
-        packet.add(track, undefined, undefined, NO_SPAWN);
+        packet.remove(track);
       } else if (value === track.value || track.life !== track.committedLife) encoder.symbol(context, Action.REST);
       else {
         encoder.symbol(context, Action.UPDATE);
-        packet.add(track, value, this.#values.update(value, track, completeSeq), NO_SPAWN);
+        const children = isShared
+          ? this.#updateShared(track, value, completeSeq)
+          : values.update(value, track, completeSeq);
+        packet.update(track, value, children);
       }
     }
   }
@@ -90,14 +96,14 @@ export class PacketWriter {
         this.#begin(track, Operation.REMOVE_KEY);
         this.#values.create(valueOfKey(track.table.layout.map!, track.key)!, this.#template().key);
       }
-      packet.add(track, undefined, undefined, NO_SPAWN);
+      packet.remove(track);
     } else if (track.isSpawn) {
       this.#beginSpawn(track);
       this.#cursor.template = this.#spawn(this.#values, track, value, this.#template());
-      packet.add(track, value, undefined, track.life);
+      packet.spawn(track, value, track.life);
     } else {
       this.#name(track, Operation.UPDATE);
-      packet.add(track, value, this.#values.update(value, track, this.#baseline.completeSeq), NO_SPAWN);
+      packet.update(track, value, this.#values.update(value, track, this.#baseline.completeSeq));
     }
   }
 
@@ -115,9 +121,13 @@ export class PacketWriter {
   /** Applies the transfer that has arrived. */
   transferred(track: Track, value: Value): void {
     this.#begin(track, Operation.TRANSFERRED);
-    if (track.isSpawn) this.#beginSpawn(track);
-    else this.#name(track, Operation.UPDATE);
-    this.#packet.add(track, value, undefined, track.isSpawn ? track.life : NO_SPAWN);
+    if (track.isSpawn) {
+      this.#beginSpawn(track);
+      this.#packet.spawn(track, value, track.life);
+    } else {
+      this.#name(track, Operation.UPDATE);
+      this.#packet.update(track, value, undefined);
+    }
   }
 
   fragment(fragment: Fragment): void {
@@ -129,15 +139,16 @@ export class PacketWriter {
   }
 
   bookmark(): Bookmark {
-    const changeCount = this.#packet.count, { wordCount } = this.#values;
-    return { mark: this.encoder.mark(), cursor: { ...this.#cursor }, changeCount, wordCount };
+    const { updateCount, moves } = this.#packet, { wordCount } = this.#values;
+    return { mark: this.encoder.mark(), cursor: { ...this.#cursor }, updateCount, moveCount: moves.length, wordCount };
   }
 
   /** Takes back all operations since the bookmark. */
-  rewind({ mark, cursor, changeCount, wordCount }: Bookmark): void {
+  rewind({ mark, cursor, updateCount, moveCount, wordCount }: Bookmark): void {
     this.encoder.rewind(mark);
     this.#cursor = cursor;
-    this.#packet.count = changeCount;
+    this.#packet.updateCount = updateCount;
+    this.#packet.moves.length = moveCount;
     // A fragment comes last.
     this.#packet.fragment = undefined;
     this.#values.rewind(wordCount);
@@ -148,8 +159,21 @@ export class PacketWriter {
     this.#operate(Operation.END);
     const length = this.encoder.finish();
     if (this.#packet.isKept) this.encoder.sampleInto(this.#packet.samples);
-    this.#packet.seal();
+    this.#packet.trim();
     return length;
+  }
+
+  /** As `update`, but the first stream to write a moving row leaves it for the others to copy. */
+  #updateShared(track: Track, value: Value, heldUntil: number): Children | undefined {
+    const { encoder } = this, values = this.#values;
+    if (track.contextAfter(heldUntil) !== COLUMN.MOVING) return values.update(value, track, heldUntil);
+    const memo = track.entity.memo ??= new RowMemo(), pace = track.paceAt(this.#packet.seq);
+    if (!memo.isFor(value)) {
+      const mark = encoder.mark();
+      values.updateRow(value, track, heldUntil);
+      memo.record(encoder, mark, value, track, pace);
+    } else if (!memo.replay(encoder, track, pace)) values.updateRow(value, track, heldUntil);
+    return values.updateRest(value, track, heldUntil);
   }
 
   #operate(operation: number): void {
