@@ -20,6 +20,10 @@ const PACKAGES: Record<string, { description: string; mayImport: string[] }> = {
     description: "Replicates a changing world over an ordered or lossy link",
     mayImport: ["bitstream", "quantize", "huffman", "delta"],
   },
+  socket: {
+    description: "Joins a snapshot sender or receiver to a WebSocket, WebRTC, WebTransport or any other socket",
+    mayImport: ["bitstream", "snapshot"],
+  },
 };
 
 export interface Member {

@@ -1,0 +1,36 @@
+import type { Connection } from "@tickpack/snapshot";
+import { ACK, ACK_BYTES, ANSWER, frame, RESYNC } from "../_frames.ts";
+import type { Bytes } from "../transport.ts";
+import type { Link } from "./link.ts";
+import { TokenBucket } from "./token_bucket.ts";
+
+/** A resync costs the server a whole world, so a client that asks more often has to wait. */
+const RESYNCS_PER_SECOND = 1;
+
+/** Answers a client's requests to start over. */
+export class OrderedLink implements Link {
+  readonly overhead = 1;
+  readonly #connection: Connection;
+  readonly #resyncs = new TokenBucket(RESYNCS_PER_SECOND);
+  /** What to do for the request that waits. */
+  #answer: (() => void) | undefined;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  receive(bytes: Uint8Array): void {
+    if (bytes[0] === RESYNC && bytes.length === 1) this.#answer = () => this.#connection.resync();
+    if (bytes[0] !== ACK || bytes.length !== 1 + ACK_BYTES) return;
+    // Here an ack asks for the description of the sender's types. It is copied, as a socket may reuse its buffer.
+    const ack = new Uint8Array(bytes.subarray(1));
+    this.#answer = () => this.#connection.acknowledge(ack);
+  }
+
+  next(): Bytes {
+    if (!this.#answer || !this.#resyncs.take()) return this.#connection.encode() as Bytes;
+    this.#answer();
+    this.#answer = undefined;
+    return frame(ANSWER, this.#connection.encode());
+  }
+}
