@@ -14,7 +14,7 @@ const numberAfter = (label, text) => Number(text.match(`${label}([\\d.]+)`)[1]);
 test("the UDP client catches up through loss, within a budget that binds", async () => {
   const output = await task("example:udp");
   const largest = numberAfter("Largest snapshot: ", output);
-  assert.ok(largest > 1000 && largest <= 1200, output);
+  assert.ok(largest > 1000 && largest <= 1100, output);
   assert.ok(numberAfter("Snapshots: \\d+ sent, ", output) > 0);
   assert.match(output, /has all 1000 drones/);
 });

@@ -28,6 +28,12 @@ export type { Limits } from "./limits.ts";
 export type { ClientHandlers, CloseReason, RemoteClient } from "./remote_client.ts";
 export { type AcceptOptions, SocketServer } from "./server.ts";
 export type { Bytes, Transport } from "./transport.ts";
+export {
+  type ColyseusRoomLike,
+  type ColyseusServerRoomLike,
+  fromColyseusRoom,
+  fromColyseusSession,
+} from "./transports/colyseus.ts";
 export { type DataChannelLike, fromDataChannel } from "./transports/data_channel.ts";
 export type { EventSocket } from "./transports/event_socket.ts";
 export { fromSocketIo, type SocketIoLike } from "./transports/socket_io.ts";

@@ -19,7 +19,7 @@ const First = t.object({ id: Id, pose: Pose });
 export const OldAvatar = definePacket({ versions: { 1: First } });
 
 export const Avatar = definePacket({
-  maxBytes: 1200,
+  maxBytes: 1100,
   versions: { 1: First, 2: t.object({ id: Id, pose: Pose, face: Face }) },
   upgrades: { 1: (old) => ({ ...old, face: new Map() }) },
 });

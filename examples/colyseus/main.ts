@@ -1,7 +1,7 @@
 // A Colyseus server and two clients. One walks and leaves, and the other, who joins late, watches.
 import { SnapshotEvents } from "@tickpack/snapshot/events";
 import { joinArena } from "./client.ts";
-import { WALK, Walk } from "./protocol.ts";
+import { Walk } from "./protocol.ts";
 import { startServer } from "./server.ts";
 
 const { server, url } = await startServer();
@@ -13,7 +13,7 @@ const events = new SnapshotEvents(watcher.receiver);
 const nameOf = (sessionId: string) => sessionId === walker.room.sessionId ? "walker" : "watcher";
 events.onAdd("players", (_player, id) => {
   console.log(`${nameOf(id)} is here`);
-  if (nameOf(id) === "walker") walker.room.sendBytes(WALK, Walk.encode({ x: 2, y: 1 }));
+  if (nameOf(id) === "walker") walker.client.send(Walk.encode({ x: 2, y: 1 }));
 });
 events.onChange("players.position", ({ x, y }, _previous, _player, id) => {
   console.log(`${nameOf(id)} is at ${x}, ${y}`);

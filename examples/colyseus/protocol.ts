@@ -6,5 +6,5 @@ export const World = t.object({ players: t.map(t.string(), t.object({ position: 
 
 export const Walk = definePacket({ versions: { 1: t.vec2({ min: -10, max: 10, step: 0.01 }) } });
 
-/** Colyseus message types. A small number takes one byte. */
-export const SNAPSHOT = 0, RESYNC = 1, WALK = 2;
+/** The Colyseus message type that carries both. A small number takes one byte. */
+export const TICKPACK = 0;

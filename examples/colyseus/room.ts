@@ -1,6 +1,7 @@
 import { type Client, Room } from "@colyseus/core";
-import { type Connection, SnapshotSender } from "@tickpack/snapshot";
-import { RESYNC, SNAPSHOT, WALK, Walk, World } from "./protocol.ts";
+import { SnapshotSender } from "@tickpack/snapshot";
+import { fromColyseusSession, type RemoteClient, SocketServer } from "@tickpack/socket";
+import { TICKPACK, Walk, World } from "./protocol.ts";
 
 const TICK_MS = 50, STRIDE = 0.5, RECONNECTION_SECONDS = 10;
 
@@ -8,31 +9,32 @@ type Point = { x: number; y: number };
 
 /** A room with no `state`. Its world is plain objects, and travels as byte messages. */
 export class Arena extends Room {
-  override maxMessagesPerSecond = 100;
-  readonly #players = new Map<string, { position: Point; goal: Point; connection: Connection }>();
+  override maxClients = 2;
+  readonly #players = new Map<string, { position: Point; goal: Point; remote: RemoteClient }>();
   readonly #sender = new SnapshotSender(World);
+  readonly #server = new SocketServer(this.#sender);
 
   override onCreate(): void {
-    this.onMessageBytes(WALK, ({ sessionId }, bytes) => {
-      const player = this.#players.get(sessionId), goal = Walk.decode(bytes);
-      if (player && goal) player.goal = goal;
-    });
-    this.onMessage(RESYNC, ({ sessionId }) => this.#players.get(sessionId)?.connection.resync());
+    this.onMessageBytes(TICKPACK, ({ sessionId }, bytes) => this.#players.get(sessionId)?.remote.receive(bytes));
     this.setTimestep(() => this.#tick(), TICK_MS);
   }
 
   override onJoin({ sessionId }: Client): void {
-    const connection = this.#sender.connect({ ordered: true });
-    this.#players.set(sessionId, { position: { x: 0, y: 0 }, goal: { x: 0, y: 0 }, connection });
+    const goal = { x: 0, y: 0 };
+    const remote = this.#server.accept(fromColyseusSession(this, sessionId, TICKPACK), {
+      onPacket: (packet) => Object.assign(goal, Walk.decode(packet)),
+      onClose: () => this.#players.delete(sessionId),
+    });
+    this.#players.set(sessionId, { position: { x: 0, y: 0 }, goal, remote });
   }
 
   override onDrop(client: Client): void {
-    this.allowReconnection(client, RECONNECTION_SECONDS);
+    // It rejects if the client stays away or never finished joining. Colyseus then calls onLeave.
+    this.allowReconnection(client, RECONNECTION_SECONDS).catch(() => {});
   }
 
   override onLeave({ sessionId }: Client): void {
-    this.#players.get(sessionId)?.connection.close();
-    this.#players.delete(sessionId);
+    this.#players.get(sessionId)?.remote.close();
   }
 
   #tick(): void {
@@ -42,8 +44,6 @@ export class Arena extends Room {
       position.y += dy * share;
     }
     this.#sender.capture({ players: this.#players });
-    for (const [sessionId, { connection }] of this.#players) {
-      this.clients.get(sessionId)?.sendBytes(SNAPSHOT, connection.encode());
-    }
+    this.#server.flush();
   }
 }

@@ -2,28 +2,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as t from "@tickpack/delta";
 import { SnapshotReceiver, SnapshotSender } from "@tickpack/snapshot";
+import { SocketClient, SocketServer } from "@tickpack/socket";
 import { openSocket } from "./socket.ts";
 
 const World = t.object({ drones: t.map(t.int(), t.object({ position: t.vec3({ step: 0.01 }) })) });
-/** Small enough to cross nearly any network path without being split. */
-const MAX_BYTES = 1200;
 const DRONES = 1000, LOSS = 0.2, TICK_MS = 16, FLIGHT_TICKS = 120, MAX_TICKS = 1200;
 
-using server = await openSocket(LOSS);
-using client = await openSocket(LOSS);
+using serverSocket = await openSocket(LOSS);
+using clientSocket = await openSocket(LOSS);
 
-// The server. A real one opens a connection for each address that has passed its handshake.
-const sender = new SnapshotSender(World);
-const connection = sender.connect({ maxBytes: MAX_BYTES });
-server.onMessage((ack, port) => port === client.port && connection.acknowledge(ack));
+// A real server accepts each address that has passed its handshake.
+const sender = new SnapshotSender(World), server = new SocketServer(sender);
+server.accept(serverSocket.transportTo(clientSocket.port));
 
-// The client. Late, repeated and damaged packets are refused, and need no handling.
 const receiver = new SnapshotReceiver(World);
-client.onMessage((packet, port) => {
-  if (port !== server.port) return;
-  receiver.receive(packet);
-  client.send(receiver.ack(), server.port);
-});
+new SocketClient(clientSocket.transportTo(serverSocket.port), receiver);
 
 // The drones fly and then hover, so that what the budget held back can arrive.
 const world = World.initial();
@@ -34,12 +27,12 @@ for (let tick = 0; tick < FLIGHT_TICKS || !World.equals(world, receiver.state); 
     world.drones.set(id, { position: { x: radius * Math.cos(angle), y: id % 30, z: radius * Math.sin(angle) } });
   }
   sender.capture(world);
-  server.send(connection.encode(), client.port);
+  server.flush();
   await sleep(TICK_MS);
 }
 
-const { packets, dropped, bytes, largest } = server.sent;
+const { packets, dropped, bytes, largest } = serverSocket.sent;
 console.log(`Snapshots: ${packets} sent, ${dropped} lost, ${Math.round(bytes / packets)} bytes on average`);
-console.log(`Acks: ${client.sent.packets} sent, ${client.sent.dropped} lost`);
-console.log(`Largest snapshot: ${largest} bytes of ${MAX_BYTES}`);
+console.log(`Acks: ${clientSocket.sent.packets} sent, ${clientSocket.sent.dropped} lost`);
+console.log(`Largest snapshot: ${largest} bytes`);
 console.log(`The client has all ${receiver.state.drones.size} drones where the server has them.`);

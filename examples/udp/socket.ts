@@ -1,5 +1,6 @@
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
+import type { Transport } from "@tickpack/socket";
 
 /** A UDP socket on loopback that drops a share of what it sends. */
 export async function openSocket(loss: number) {
@@ -9,16 +10,17 @@ export async function openSocket(loss: number) {
   return {
     sent,
     port: socket.address().port,
-    onMessage(receive: (bytes: Uint8Array, port: number) => void): void {
-      socket.on("message", (bytes, { port }) => receive(bytes, port));
-    },
-    send(bytes: Uint8Array, port: number): void {
-      sent.packets++;
-      sent.bytes += bytes.length;
-      sent.largest = Math.max(sent.largest, bytes.length);
-      if (Math.random() < loss) sent.dropped++;
-      else socket.send(bytes, port, "127.0.0.1");
-    },
+    transportTo: (port: number): Transport => ({
+      ordered: false,
+      listen: (onMessage) => socket.on("message", (bytes, from) => from.port === port && onMessage(bytes)),
+      send(bytes) {
+        sent.packets++;
+        sent.bytes += bytes.length;
+        sent.largest = Math.max(sent.largest, bytes.length);
+        if (Math.random() < loss) sent.dropped++;
+        else socket.send(bytes, port, "127.0.0.1");
+      },
+    }),
     [Symbol.dispose]: () => void socket.close(),
   };
 }
