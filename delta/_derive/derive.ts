@@ -25,6 +25,7 @@ import { dataKeysOf, strictType } from "../types/strict_object.ts";
 import { stringType } from "../types/string.ts";
 import { tuple } from "../types/tuple.ts";
 import { typedArray } from "../types/typed_array.ts";
+import { withVocabulary } from "./vocabulary.ts";
 import { inOrderOfLiteral, isRecord, isTuple } from "./guesses.ts";
 import { kindOf } from "./kinds.ts";
 import { packerOf, toPackers } from "./packers.ts";
@@ -80,6 +81,9 @@ export function deriveType(
       groups.get(kind)!.push(sample);
     }
     let type = groups.size > 1 ? deriveMixed(groups, depth) : deriveAlike(samples, depth + 1);
+    if (guesses && type.shape.kind === "string" && typeof samples[0] === "string") {
+      type = withVocabulary(type, all.filter((sample) => typeof sample === "string"));
+    }
     if (all.includes(null)) type = nullable(type);
     return all.includes(undefined) ? optional(type) : type;
   }
@@ -134,7 +138,9 @@ export function deriveType(
       return eitherType(eitherShape([tuple(Array(length).fill(element)), list]), (value) => isVector(value) ? 0 : 1);
     }
     if (isSet(first) || isMap(first)) {
-      let key = inside((collection: typeof first) => isMap(collection) ? collection.keys() : collection.values());
+      const keys = (samples as (typeof first)[]).flatMap((each) => [...isMap(each) ? each.keys() : each.values()]);
+      // Without repeats they form no vocabulary, so strings stay plain keys.
+      let key = derive([...new Set(keys)], depth);
       if ([loose, rounded, unrounded].includes(key) && !samples.some((each) => (each as typeof first).has(NaN))) {
         key = numberKey();
       }
