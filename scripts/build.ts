@@ -23,7 +23,7 @@ import {
 type Stems = Map<string, string>;
 
 const UMBRELLA = join(DIST, "tickpack");
-const BUNDLE = "_bundle.js";
+const BUNDLE = "_bundle.js", COMMAND = "_cli.js";
 const MODULE_TYPES = { esm: "module", cjs: "commonjs" };
 const umbrellaManifest = readJson(ROOT, "package.json");
 
@@ -149,7 +149,10 @@ function packUmbrella(): void {
     write(join(UMBRELLA, "cjs", `${stem}.js`), `module.exports = require(${target});\n`);
     stems.set(`./${stem}`, stem);
   }
-  pack(UMBRELLA, { ...umbrellaManifest, files: undefined, scripts: undefined }, stems, join(ROOT, "README.md"));
+  const command = deno(["bundle", "--format=cjs", "--external=@tickpack/*", "cli/main.ts"]);
+  write(join(UMBRELLA, "cjs", COMMAND), relink(command, COMMAND));
+  const bin = { tickpack: `cjs/${COMMAND}` };
+  pack(UMBRELLA, { ...umbrellaManifest, bin, files: undefined, scripts: undefined }, stems, join(ROOT, "README.md"));
 }
 
 for (const { name, version } of members) {

@@ -111,6 +111,11 @@ function testSetups(name: string, project: Project): void {
   });
 }
 
+function testCommand({ folder }: Project): void {
+  write(join(folder, "states.json"), '[{ "x": 1 }, { "x": 2 }]');
+  assert.match(run(join(folder, "node_modules", ".bin", "tickpack"), ["try", "states.json"], folder), /^2 states/);
+}
+
 for (const name of [...members.map(({ name }) => name), "tickpack"]) {
   check(`${name}: publint and arethetypeswrong`, () => {
     publint(["run", "--strict", tarballOf(name)]);
@@ -119,8 +124,8 @@ for (const name of [...members.map(({ name }) => name), "tickpack"]) {
 }
 
 check("constants stay const, which V8 folds", () => {
-  for (const file of filesIn(join(DIST, "tickpack"), ".js")) {
-    assert.doesNotMatch(readFileSync(join(DIST, "tickpack", file), "utf8"), /^(export )?var [A-Z_]+ =/m, file);
+  for (const file of filesIn(join(DIST, "packages"), ".js")) {
+    assert.doesNotMatch(readFileSync(join(DIST, "packages", file), "utf8"), /^(export )?var [A-Z_]+ =/m, file);
   }
 });
 
@@ -132,11 +137,13 @@ testSetups("@tickpack/*", install(members.map(({ name }) => tarballOf(name)), me
 const umbrella = install([tarballOf("tickpack"), "three@0.188.0"], members, npm12);
 check("tickpack: installed by npm 12, and imported", () => testImport(umbrella));
 testSetups("tickpack", umbrella);
+check("tickpack: the command", () => testCommand(umbrella));
 check("tickpack: with three.js", () => run("node", [addConsumer(umbrella, "setups/three.mjs")], umbrella.folder));
 
 check("tickpack: installed from the last git commit", () => {
   const project = install([`git+${pathToFileURL(ROOT).href.replace(/\/$/, "")}`], members);
   testImport(project);
+  testCommand(project);
   compile(project, OLDEST_TYPESCRIPT, "commonjs", "commonjs");
   run("node", [AS_OLD_NODE, "out/main.js"], project.folder);
 });
