@@ -60,13 +60,9 @@ export function deriveType(
     refuseDefinition(value, path.length ? `${expected}, at ${path.join(".")}` : expected);
   }
 
-  function isPlainData(sample: unknown): boolean {
-    try {
-      exact.snap(sample);
-      return true;
-    } catch {
-      return false;
-    }
+  /** A step has no code for NaN, an infinity or a huge number, so `autoFrom` rounds only where it saw none. */
+  function canRound(type: AnyType, samples: unknown[]): boolean {
+    return !guesses || step === undefined || allFit(type, samples);
   }
 
   /** The one type for all the samples that stand in the same place, such as the elements of a list. */
@@ -91,12 +87,14 @@ export function deriveType(
   /** Each class keeps its own type, as do the lists and objects that hold one. The rest is dynamic. */
   function deriveMixed(groups: Map<unknown, unknown[]>, depth: number): AnyType {
     const instances = [...groups].filter(([kind, samples]) =>
-      typeof kind !== "string" || packerOf(samples[0], packers) || !samples.every(isPlainData)
+      typeof kind !== "string" || packerOf(samples[0], packers) || !allFit(exact, samples)
     );
-    if (!instances.length) return dynamic;
     const kinds = instances.map(([kind]) => kind);
+    const plainSamples = [...groups].flatMap(([kind, samples]) => kinds.includes(kind) ? [] : samples);
+    const rest = canRound(dynamic, plainSamples) ? dynamic : exact;
+    if (!instances.length) return rest;
     const types = instances.map(([, samples]) => deriveAlike(samples, depth + 1));
-    return eitherType(eitherShape([dynamic, ...types]), (value) => kinds.indexOf(kindOf(value, packers)) + 1);
+    return eitherType(eitherShape([rest, ...types]), (value) => kinds.indexOf(kindOf(value, packers)) + 1);
   }
 
   function deriveAlike(samples: unknown[], depth: number): AnyType {
@@ -116,9 +114,8 @@ export function deriveType(
   }
 
   function deriveNumber(samples: unknown[]): AnyType {
-    if (samples.every(Number.isInteger)) return loose;
-    // A step has no code for NaN or an infinity.
-    return guesses && !samples.every(Number.isFinite) ? unrounded : rounded;
+    const type = samples.every(Number.isInteger) ? loose : rounded;
+    return canRound(type, samples) ? type : unrounded;
   }
 
   function deriveCollection(samples: unknown[], depth: number): AnyType | undefined {
@@ -179,4 +176,13 @@ function hasExtraKeys(sample: unknown): boolean {
   // The properties of an imitation are its own business.
   const isNative = Array.isArray(sample) || [Map, Set, Date].some((of) => sample instanceof of);
   return isNative && !/^\d+$/.test(Object.keys(sample as object).at(-1) ?? "0");
+}
+
+function allFit(type: AnyType, samples: unknown[]): boolean {
+  try {
+    for (const sample of samples) type.snap(sample);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -69,9 +69,11 @@ test("each step that an error advises works", () => {
   assert.throws(() => t.auto(/a/), /the option packers/);
   assert.deepEqual(t.auto(/a/, { packers }).snap(/b/), /b/);
 
-  for (const value of [null, "text", NaN, Infinity]) {
-    assertRefused(t.auto({ x: 1 }, { step: 0.5 }), { x: value }, /autoFrom/);
-    assert.deepEqual(t.autoFrom([{ x: 1 }, { x: value }], { step: 0.5 }).snap({ x: value }), { x: value });
+  for (const sample of [{ x: 1 }, { x: "" }]) {
+    for (const x of [null, undefined, true, NaN, Infinity, 1e300, [NaN]]) {
+      assertRefused(t.auto(sample, { step: 0.5 }), { x }, /autoFrom/);
+      assert.equal(String(t.autoFrom([sample, { x }], { step: 0.5 }).snap({ x }).x), String(x));
+    }
   }
 
   for (const value of [() => {}, Symbol()]) {
