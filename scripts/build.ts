@@ -41,9 +41,11 @@ function link(from: string, to: string): string {
   return JSON.stringify(path.startsWith(".") ? path : `./${path}`);
 }
 
-/** `Uint8Array` takes a parameter only from TypeScript 5.7 on. This type is the same there, and plain before. */
+/** The same types, spelt so that TypeScript before 5.7 and targets before es2022 know them. */
 const forOlderTypeScript = (types: string) =>
-  types.replaceAll("Uint8Array<ArrayBuffer>", 'ReturnType<Uint8Array["slice"]>');
+  types
+    .replaceAll("Uint8Array<ArrayBuffer>", 'ReturnType<Uint8Array["slice"]>')
+    .replaceAll(/\bErrorOptions\b/g, "{ cause?: unknown }");
 
 /** `deno pack` emits an ES module and its types for each source file. */
 function emitModules(member: Member): void {

@@ -13,7 +13,7 @@ export class PackError extends RangeError {
   readonly path: Key[];
 
   /** Makes an error whose message names the path. */
-  constructor(problem: string, path: Key[] = [], options?: { cause?: unknown }) {
+  constructor(problem: string, path: Key[] = [], options?: ErrorOptions) {
     super(`Cannot pack ${showPath(path) || "the value"}: ${problem}`, options);
     this.problem = problem;
     this.path = path;
