@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { on } from "node:events";
 import { createInterface } from "node:readline";
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 60_000;
 
 /** A TCP port of loopback that nothing listens on. */
 export function freePort(): number {

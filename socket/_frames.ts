@@ -6,8 +6,10 @@ import type { Bytes } from "./transport.ts";
 export const PACKET = 0;
 /** From the server: a snapshot that answers a resync request, or on a lossy link one with a receipt for inputs. */
 export const ANSWER = 1;
-/** From the client. */
-export const ACK = 1, RESYNC = 2, RELIABLE = 3;
+/** From the client on a lossy link. */
+export const ACK = 1, RELIABLE = 2;
+/** From the client on an ordered link. */
+export const RESYNC = 3, DESCRIBE = 4;
 
 export const ACK_BYTES = 8;
 /** Reliable packets are numbered in two bytes, which wrap around. Each has its length in two more. */

@@ -6,6 +6,7 @@ import {
   ACK,
   ANSWER,
   checkPacket,
+  DESCRIBE,
   frame,
   NUMBER_BYTES,
   NUMBER_MASK,
@@ -32,6 +33,8 @@ export interface ClientOptions {
 export type Receiver = Pick<SnapshotReceiver<unknown>, "receive" | "ack" | "refusal" | "needsResync">;
 
 const OPTIONS = ["onSnapshot", "onPacket", "onRefusal", "onClose"];
+
+const MISMATCH = "This transport is lossy, but the server's is ordered. Give both ends the same `ordered`";
 
 /** A transport that reconnects by itself can lose a request or its answer. */
 const ASK_AGAIN_MS = 5000;
@@ -83,7 +86,9 @@ export class SocketClient {
     const bytes = toBytes(data);
     if (this.#isClosed || !bytes) return;
     if (bytes[0] === PACKET) this.#options.onPacket?.(bytes.subarray(1));
-    else this.#receiveSnapshot(bytes[0] === ANSWER ? this.#openAnswer(bytes) : bytes);
+    else if (bytes[0] !== ANSWER) this.#receiveSnapshot(bytes);
+    else if (bytes.length > 1) this.#receiveSnapshot(this.#openAnswer(bytes));
+    else if (!this.#transport.ordered) console.error(MISMATCH);
   }
 
   /** Closes the socket. */
@@ -129,7 +134,7 @@ export class SocketClient {
     const receiver = this.#receiver, needsDescription = receiver.refusal === "description", now = performance.now();
     if (!needsDescription && !receiver.needsResync || now < this.#askedAt + ASK_AGAIN_MS) return;
     this.#askedAt = now;
-    if (needsDescription) this.#send(ACK, receiver.ack());
+    if (needsDescription) this.#send(DESCRIBE, receiver.ack());
     else this.#send(RESYNC);
   }
 

@@ -34,7 +34,7 @@ export {
   fromColyseusRoom,
   fromColyseusSession,
 } from "./transports/colyseus.ts";
-export { type DataChannelLike, fromDataChannel } from "./transports/data_channel.ts";
+export { type DataChannelLike, type DataChannelOptions, fromDataChannel } from "./transports/data_channel.ts";
 export type { EventSocket } from "./transports/event_socket.ts";
 export { fromSocketIo, type SocketIoLike } from "./transports/socket_io.ts";
 export { fromWebSocket, type WebSocketLike } from "./transports/web_socket.ts";

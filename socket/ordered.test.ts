@@ -56,12 +56,21 @@ test("a client asks again if the answer is lost", (context) => {
 test("a client that asks on every tick gets four resyncs, and then one a second", (context) => {
   const wait = fakeClock(context), { remote, receiver, log, tick } = game();
   for (let i = 0; i <= 40; i++) {
-    remote.receive(Uint8Array.of(2));
+    remote.receive(Uint8Array.of(3));
     tick(worldAt(i));
     wait(125);
   }
   assert.equal(log.down.filter(isAnswer).length, 4 + 5);
   assert.deepEqual(receiver.state, worldAt(40));
+});
+
+test("a client that takes the transport for lossy is told so, once", (context) => {
+  const { error } = console, errors = [], { tick } = game({ ordered: false, transport: { ordered: true } });
+  console.error = (text) => errors.push(text);
+  context.after(() => console.error = error);
+  for (let i = 0; i < 5; i++) tick(worldAt(i));
+  assert.equal(errors.length, 1);
+  assert.match(errors[0], /the server's is ordered/);
 });
 
 for (const ordered of [true, false]) {

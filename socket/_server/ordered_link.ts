@@ -1,5 +1,5 @@
 import type { Connection } from "@tickpack/snapshot";
-import { ACK, ACK_BYTES, ANSWER, frame, RESYNC } from "../_frames.ts";
+import { ACK, ACK_BYTES, ANSWER, DESCRIBE, frame, RESYNC } from "../_frames.ts";
 import type { Bytes } from "../transport.ts";
 import type { Link } from "./link.ts";
 import { TokenBucket } from "./token_bucket.ts";
@@ -11,18 +11,22 @@ const RESYNCS_PER_SECOND = 1;
 export class OrderedLink implements Link {
   readonly overhead = 1;
   readonly #connection: Connection;
+  readonly #send: (bytes: Bytes) => void;
   readonly #resyncs = new TokenBucket(RESYNCS_PER_SECOND);
   /** What to do for the request that waits. */
   #answer: (() => void) | undefined;
+  #hasWarned = false;
 
-  constructor(connection: Connection) {
+  constructor(connection: Connection, send: (bytes: Bytes) => void) {
     this.#connection = connection;
+    this.#send = send;
   }
 
   receive(bytes: Uint8Array): void {
+    if (bytes[0] === ACK) return this.#warn();
     if (bytes[0] === RESYNC && bytes.length === 1) this.#answer = () => this.#connection.resync();
-    if (bytes[0] !== ACK || bytes.length !== 1 + ACK_BYTES) return;
-    // Here an ack asks for the description of the sender's types. It is copied, as a socket may reuse its buffer.
+    if (bytes[0] !== DESCRIBE || bytes.length !== 1 + ACK_BYTES) return;
+    // This ack asks for the description of the sender's types. It is copied, as a socket may reuse its buffer.
     const ack = new Uint8Array(bytes.subarray(1));
     this.#answer = () => this.#connection.acknowledge(ack);
   }
@@ -32,5 +36,12 @@ export class OrderedLink implements Link {
     this.#answer();
     this.#answer = undefined;
     return frame(ANSWER, this.#connection.encode());
+  }
+
+  /** An empty answer tells a client that it takes the transport for lossy, and the server does not. */
+  #warn(): void {
+    if (this.#hasWarned) return;
+    this.#hasWarned = true;
+    this.#send(frame(ANSWER));
   }
 }

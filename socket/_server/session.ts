@@ -28,7 +28,7 @@ export class Session implements RemoteClient {
     this.#handlers = handlers;
     this.#packets = new TokenBucket(limits.maxPacketsPerSecond);
     this.#link = transport.ordered
-      ? new OrderedLink(connection)
+      ? new OrderedLink(connection, (bytes) => this.#send(bytes))
       : new LossyLink(connection, new TokenBucket(limits.maxPacketsPerSecond), (packet) => this.#deliver(packet));
   }
 

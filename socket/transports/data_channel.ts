@@ -1,3 +1,4 @@
+import { checkOptions } from "@tickpack/bitstream/options";
 import type { Transport } from "../transport.ts";
 import { type EventSocket, eventTransport } from "./event_socket.ts";
 
@@ -11,12 +12,19 @@ export interface DataChannelLike extends EventSocket {
   readonly maxPacketLifeTime: number | null;
 }
 
+/** Options of {@link fromDataChannel}. */
+export interface DataChannelOptions {
+  /** Overrides what the channel says. node-datachannel calls every channel that the peer opened ordered and reliable. */
+  ordered?: boolean;
+}
+
 /** What a peer takes if it states no limit of its own (RFC 8841). */
 const MAX_MESSAGE_BYTES = 65_536;
 
 /** A transport over a WebRTC data channel. It is ordered if the channel is both ordered and reliable. */
-export function fromDataChannel(channel: DataChannelLike): Transport {
+export function fromDataChannel(channel: DataChannelLike, options: DataChannelOptions = {}): Transport {
   const transport = eventTransport(channel, "fromDataChannel");
-  const ordered = channel.ordered && (channel.maxRetransmits ?? channel.maxPacketLifeTime ?? null) === null;
+  const isReliable = (channel.maxRetransmits ?? channel.maxPacketLifeTime ?? null) === null;
+  const { ordered = channel.ordered && isReliable } = checkOptions(options, ["ordered"], "fromDataChannel");
   return { ...transport, ordered, maxBytes: ordered ? MAX_MESSAGE_BYTES : undefined };
 }
