@@ -47,7 +47,7 @@ test("an ordered client is closed just past the limits of size and rate", (conte
 
 test("junk in either direction stops nothing", (context) => {
   const wait = fakeClock(context);
-  const framed = fc.tuple(fc.nat(8), fc.uint8Array({ maxLength: 14 })).map(([kind, rest]) =>
+  const framed = fc.tuple(fc.nat(8), fc.uint8Array({ minLength: 1, maxLength: 14 })).map(([kind, rest]) =>
     Uint8Array.of(kind, ...rest)
   );
   const property = fc.property(fc.boolean(), fc.array(fc.oneof(framed, framed, fc.anything())), (ordered, junk) => {

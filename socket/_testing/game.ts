@@ -10,9 +10,10 @@ export const worldAt = (tick, count = 3) => ({
 
 /** Gives a test its own clock, and returns a function that moves it. */
 export function fakeClock(context) {
+  const real = performance.now;
   let now = 0;
   performance.now = () => now;
-  context.after(() => delete performance.now);
+  context.after(() => performance.now = real);
   return (ms) => now += ms;
 }
 
