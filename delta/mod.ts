@@ -1,5 +1,7 @@
 /**
- * Types that pack a value, or its difference from an old one.
+ * Types that pack a value, or its difference from an old one. Numbers travel as small quantized differences, and an
+ * unchanged value of any size costs one bit. Values are your own plain objects or class instances. Declare a type, or
+ * let {@link auto} derive one from a sample. The same type serves `@tickpack/packet` and `@tickpack/snapshot`.
  *
  * ```ts
  * import assert from "node:assert/strict";
@@ -26,8 +28,8 @@ export type { AnyType, Infer, Type } from "./_core/shape.ts";
 export { angle } from "./types/angle.ts";
 export { any, type DynamicOptions } from "./types/any.ts";
 export { array } from "./types/array.ts";
-export { PACKER } from "./_derive/kinds.ts";
-export { auto, autoFrom } from "./types/auto.ts";
+export { PACKER } from "./_derive/packers.ts";
+export { auto, autoFrom, type AutoOptions } from "./types/auto.ts";
 export type { BigintOptions } from "./_shapes/bigint.ts";
 export { bigint } from "./types/bigint.ts";
 export { bytes } from "./types/bytes.ts";
