@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { below, pick, seeded } from "../../delta/_testing/random.ts";
+import { priorsOf } from "../_model/contexts.ts";
+import { Decoder } from "./decoder.ts";
+import { Encoder, OVERFLOW } from "./encoder.ts";
+import { Statistics } from "./statistics.ts";
+
+const fresh = () => new Statistics(priorsOf(4, 1));
+const isMalformed = (reason) => reason === "malformed";
+
+function encode(write, statistics = fresh(), limit = Infinity) {
+  const encoder = new Encoder();
+  encoder.start(statistics, 0, limit);
+  write(encoder);
+  const length = encoder.finish();
+  return encoder.bytes.slice(0, length);
+}
+
+function decoderOf(bytes, statistics = fresh()) {
+  const decoder = new Decoder();
+  decoder.start(statistics, bytes, 0);
+  return decoder;
+}
+
+/** Calls of the coder, each as its method, its context or number of bits, and its value. */
+function randomCalls(random) {
+  const size = () => Math.floor(random() * 2 ** below(random, 54));
+  return Array.from({ length: below(random, 700) }, () => {
+    const context = below(random, 12), width = below(random, 17);
+    return pick(random, [
+      ["symbol", context, random() < 0.8 ? 0 : below(random, 31)],
+      ["bits", width, below(random, 1 << width)],
+      ["count", context, size()],
+      ["integer", context, pick(random, [size(), 0 - size(), Number.MAX_SAFE_INTEGER])],
+      ["blob", context, Uint8Array.from({ length: below(random, 4) }, () => below(random, 256))],
+    ]);
+  });
+}
+
+function writeCalls(encoder, calls) {
+  for (const [method, argument, value] of calls) {
+    if (method === "bits") encoder.bits(value, argument);
+    else encoder[method](argument, value);
+    encoder.checkpoint();
+  }
+}
+
+Deno.test("the decoder reads what the encoder wrote, whether or not they learn inside", () => {
+  for (let seed = 0; seed < 60; seed++) {
+    const calls = randomCalls(seeded(seed)), statistics = fresh(), learns = seed % 2;
+    const bytes = encode((encoder) => (learns && encoder.learnInside(), writeCalls(encoder, calls)), statistics);
+    const decoder = decoderOf(bytes, statistics);
+    if (learns) decoder.learnInside();
+    for (const [method, argument, value] of calls) {
+      assert.deepEqual(decoder[method](argument), value);
+      decoder.checkpoint();
+    }
+    decoder.finish();
+    assert.equal(statistics.learned, 0);
+  }
+});
+
+Deno.test("size() is the length of the packet, or one more", () => {
+  for (let seed = 0; seed < 40; seed++) {
+    let size;
+    const { length } = encode((encoder) => (writeCalls(encoder, randomCalls(seeded(seed))), size = encoder.size()));
+    assert.ok(size === length || size === length + 1);
+  }
+});
+
+Deno.test("rewind() leaves no trace of what followed the mark", () => {
+  for (let seed = 0; seed < 20; seed++) {
+    const random = seeded(seed), [first, undone, last] = [0, 1, 2].map(() => randomCalls(random));
+    const bytes = encode((encoder) => {
+      writeCalls(encoder, first);
+      const mark = encoder.mark();
+      writeCalls(encoder, undone);
+      encoder.size();
+      encoder.rewind(mark);
+      writeCalls(encoder, last);
+    });
+    assert.deepEqual(bytes, encode((encoder) => writeCalls(encoder, [...first, ...last])));
+  }
+});
+
+Deno.test("raw bits fill a packet from its back, lowest first", () => {
+  assert.deepEqual(encode((encoder) => encoder.bits(0x1234, 16)), Uint8Array.of(0, 0x12, 0x34));
+});
+
+Deno.test("a packet has as many bits as it weighs", () => {
+  const decoder = decoderOf(encode((encoder) => encoder.weight = 80));
+  decoder.weigh(80);
+  decoder.finish();
+  assert.throws(() => decoder.weigh(1), isMalformed);
+});
+
+Deno.test("the decoder refuses bytes that are left over, and a blob that is longer than its packet", () => {
+  assert.throws(() => decoderOf(new Uint8Array(3)).finish(), isMalformed);
+  assert.throws(() => decoderOf(encode((encoder) => encoder.count(0, 2 ** 40))).blob(0), isMalformed);
+});
+
+Deno.test("the encoder gives up past its limit", () => {
+  assert.throws(() => encode((encoder) => encoder.bits(0, 16), fresh(), 2), (reason) => reason === OVERFLOW);
+});
