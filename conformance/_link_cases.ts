@@ -1,5 +1,6 @@
 // What links, views and budgets do to a stream.
 import * as t from "@tickpack/delta";
+import { SnapshotReceiver } from "@tickpack/snapshot";
 import { seeded } from "../delta/_testing/random.ts";
 import { Arena, arena, PLAYER } from "./_arena.ts";
 import type { Case } from "./_case.ts";
@@ -82,6 +83,19 @@ export function viewCases(): Case[] {
         if (tick >= 25) { for (const key of [3, 4, 5]) players.delete(key); }
       },
     }),
+    play("a sweep on a lossy link", {
+      ticks: 45,
+      players: 16,
+      stateEvery: 6,
+      connect: { maxBytes: 48 },
+      weather: { loss: 0.05 },
+      before(session, tick, state) {
+        // A transfer keeps the packets partial, so only a sweep can take the players away.
+        if (tick === 20) session.connection.resync();
+        if (tick >= 20) state.players = new Map([...state.players].slice(0, 2));
+        if (tick >= 21) state.players.set(99, { at: { x: 0, y: 0 }, health: 1, name: story(0).repeat(4) });
+      },
+    }),
     ...onBothLinks("transfers", {
       ticks: 60,
       players: 2,
@@ -113,6 +127,17 @@ export function refusalCases(): Case[] {
       mangle: (packet, tick) => [packet.with(0, tick), Uint8Array.of(tick, 1, 2, 3, 4, 5), packet],
     }),
     ...onBothLinks("a missed start", { ticks: 12, mangle: (packet, tick) => tick ? [packet] : [] }),
+    play("a receiver that lacks the baseline", {
+      ticks: 16,
+      // Another receiver answers the first packets.
+      before({ sender, connection }, tick, state) {
+        if (tick > 0) return;
+        const other = new SnapshotReceiver(Arena);
+        sender.capture(state);
+        other.receive(connection.encode());
+        connection.acknowledge(other.ack());
+      },
+    }),
     ...onBothLinks("another initial world", {
       ticks: 6,
       weather: {},

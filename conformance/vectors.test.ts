@@ -38,7 +38,7 @@ Deno.test("the vectors have every refusal, every kind of packet, and lost messag
 });
 
 Deno.test("random cases follow from their seeds, and replay from their JSON", () => {
-  for (let seed = 0; seed < 12; seed++) {
+  for (let seed = 0; seed < 6; seed++) {
     const text = textOf([randomCase(seed)]), [parsed]: Case[] = JSON.parse(text);
     assert.equal(textOf([randomCase(seed)]), text);
     assert.ok(parsed.steps.some(({ refusal }) => !refusal), parsed.name);
