@@ -142,6 +142,7 @@ export class Painter {
     if (kind === "choice") {
       const before = children[index] as Node | undefined, value = part as Value;
       const option = before?.value!.layout === value.layout ? before : new Node(undefined, undefined);
+      if (owner && !this.usesCreate && shape.kind !== "converted" && hasCreate(value.layout)) option.object ??= {};
       const isChanged = this.#paintOrAdd(option, value, owner);
       if (before && option !== before) this.drop(before);
       children[index] = option;
