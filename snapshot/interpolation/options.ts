@@ -16,3 +16,8 @@ export interface BlendOptions<T> {
   /** How many packets or captures back a sample can reach. The default is 64. */
   history?: number;
 }
+
+export function checkExtrapolate(ticks: number): void {
+  if (Number.isFinite(ticks) && ticks >= 0) return;
+  throw new RangeError(`Cannot extrapolate by ${ticks}: expected a number of ticks, 0 or more`);
+}
