@@ -2,7 +2,8 @@ import { compareParts } from "../_model/compare.ts";
 import { CHUNK, type Field } from "../_model/layout.ts";
 import { type Codes, Collection, type Part, Value } from "../_model/value.ts";
 import { Painter } from "../_receive/painter.ts";
-import type { BlendRules } from "./_rules.ts";
+import type { Spares } from "./_hand_over.ts";
+import type { BlendRules, LayoutRules } from "./_rules.ts";
 
 /** A value whose numbers lie some of the way to those of another. All else in it is as in the first. */
 class Blend extends Value {
@@ -13,26 +14,36 @@ class Blend extends Value {
 
 /** A painter that also works out and shows what lies between two values. */
 export class Blender extends Painter {
+  /** New entities take these objects before `create` makes more. */
+  readonly spares: Spares = new Map();
+
   constructor(readonly rules: BlendRules) {
     super([], 0);
   }
 
-  /** What an entity shows this fraction of the way through a move of so many ticks. That is `from` if it steps. */
-  between(from: Value, to: Value, fraction: number, ticks: number): Value {
-    return from === to || this.#steps(from, to, ticks) ? from : this.#blend(from, to, fraction, ticks);
+  /** What an entity shows this fraction of the way through a move of so many ticks, or undefined if it steps. */
+  between(from: Value, to: Value, fraction: number, ticks: number): Value | undefined {
+    if (from === to) return from;
+    return this.#steps(from, to, ticks) ? undefined : this.#blend(from, to, fraction, ticks);
   }
 
   protected override dequantize(value: Value, parts: unknown[], into: unknown): unknown {
+    const { layout, codes } = value;
+    into ??= this.spares.get(layout)?.pop();
     if (!(value instanceof Blend)) return super.dequantize(value, parts, into);
-    return value.layout.row.row.scatter(this.#numbersOf(value, value.codes, value.target), parts, into);
+    return layout.row.row.scatter(this.#numbersOf(value, codes, value.target), parts, into);
   }
 
   protected override dequantizeChunks(field: Field, chunks: Collection, into: unknown, old?: Collection): unknown {
     const array = super.dequantizeChunks(field, chunks, into, old) as number[], width = field.layouts[0].width / CHUNK;
+    const from: Codes = [], to: Codes = [];
     chunks.items.forEach((chunk, index) => {
       if (!(chunk instanceof Blend)) return;
       for (let i = 0, at = index * CHUNK; i < CHUNK && at < array.length; i++, at++) {
-        const [from, to] = [chunk.codes, chunk.target].map((codes) => codes.slice(i * width, (i + 1) * width));
+        for (let lane = 0; lane < width; lane++) {
+          from[lane] = chunk.codes[i * width + lane];
+          to[lane] = chunk.target[i * width + lane];
+        }
         array[at] = this.#numbersOf(chunk, from, to)[0];
       }
     });
@@ -49,17 +60,17 @@ export class Blender extends Painter {
 
   /** An entity's options are part of it. The members of its collections are entities of their own. */
   #steps(from: Value, to: Value, ticks: number): boolean {
-    const { layout } = from, rules = this.rules.of(layout), { limited, stepLanes, stepFields } = rules;
-    if (stepLanes.some((lane) => from.codes[lane] !== to.codes[lane])) return true;
-    if (stepFields.some((field) => compareParts(field, from.parts[field.index], to.parts[field.index]))) return true;
-    if (limited.length) {
-      layout.row.toNumbers(from.codes, rules.from);
-      layout.row.toNumbers(to.codes, rules.to);
-      if (limited.some((motion) => motion.distance(rules.from, rules.to) > motion.maxSpeed * ticks)) return true;
+    const rules = this.rules.of(from.layout);
+    for (const lane of rules.stepLanes) if (from.codes[lane] !== to.codes[lane]) return true;
+    if (rules.limited.length && isTooFast(rules, from, to, ticks)) return true;
+    if (from.parts === to.parts) return false;
+    if (rules.stepFields.some((field) => compareParts(field, from.parts[field.index], to.parts[field.index]))) {
+      return true;
     }
-    return from.parts !== to.parts && from.parts.some((part, i) => {
+    return from.parts.some((part, i) => {
       const next = to.parts[i] as Value;
-      return part instanceof Value && part !== next && part.layout === next.layout && this.#steps(part, next, ticks);
+      if (part === next || !(part instanceof Value)) return false;
+      return part.layout === next.layout ? this.#steps(part, next, ticks) : rules.stepOptions.includes(i);
     });
   }
 
@@ -89,7 +100,7 @@ export class Blender extends Painter {
     const nameOf = (item: Value) => item.key ? item.key.name : item.id;
     const targets = new Map(to.items.map((item) => [nameOf(item), item]));
     return new Collection(
-      from.items.map((item) => this.between(item, targets.get(nameOf(item)) ?? item, fraction, ticks)),
+      from.items.map((item) => this.between(item, targets.get(nameOf(item)) ?? item, fraction, ticks) ?? item),
     );
   }
 
@@ -104,4 +115,11 @@ export class Blender extends Painter {
     }
     return new Blend(from, from.parts, to.codes, fraction);
   }
+}
+
+function isTooFast({ limited, from, to }: LayoutRules, before: Value, after: Value, ticks: number): boolean {
+  before.layout.row.toNumbers(before.codes, from);
+  after.layout.row.toNumbers(after.codes, to);
+  for (const motion of limited) if (motion.distance(from, to) > motion.maxSpeed * ticks) return true;
+  return false;
 }

@@ -2,7 +2,7 @@ import { checkOptions } from "@tickpack/bitstream/options";
 import type { Field, Layout } from "../_model/layout.ts";
 import { joinPath, type Schema } from "../_model/schema.ts";
 import { Motion } from "./_motion.ts";
-import type { BlendOptions } from "./options.ts";
+import { type BlendOptions, checkExtrapolate } from "./options.ts";
 
 /** How the values of one layout move. */
 export interface LayoutRules {
@@ -12,6 +12,8 @@ export interface LayoutRules {
   /** The lanes and fields whose change makes the entity step. */
   stepLanes: number[];
   stepFields: Field[];
+  /** The indices of the choices with such a field inside, which comes or goes as the option changes. */
+  stepOptions: number[];
   /** Two rows of numbers to work in. */
   from: Float64Array;
   to: Float64Array;
@@ -28,17 +30,15 @@ export class BlendRules {
 
   constructor(schema: Schema, options: BlendOptions<unknown>, caller: string) {
     const names = ["teleport", "stepOn", "blend", "extrapolate", "history"];
-    const { teleport = {}, stepOn = [], blend = [], extrapolate = 0, history = 64 } = checkOptions(
-      options,
-      names,
-      caller,
-    );
+    checkOptions(options, names, caller);
+    const { teleport = {}, stepOn = [], blend = [], extrapolate = 0, history = 64 } = options;
+    if (typeof teleport !== "object" || !teleport || Array.isArray(teleport)) {
+      throw new TypeError("Expected teleport to be an object of distances by path");
+    }
     if (!Number.isSafeInteger(history) || history < 2) {
       throw new RangeError(`Cannot keep a history of ${history}: expected a whole number of packets, at least 2`);
     }
-    if (!(Number.isFinite(extrapolate) && extrapolate >= 0)) {
-      throw new RangeError(`Cannot extrapolate by ${extrapolate}: expected a number of ticks, 0 or more`);
-    }
+    checkExtrapolate(extrapolate);
     this.history = history;
     this.extrapolate = extrapolate;
     // The longest path decides, so it comes last.
@@ -83,6 +83,9 @@ export class BlendRules {
         marksStep(paths[i]) ? shape.lanes.map((_, j) => lane + j) : []
       ),
       stepFields: layout.codedFields.filter(({ path }) => marksStep(path)),
+      stepOptions: layout.codedFields.flatMap((field) =>
+        field.kind === "choice" && field.layouts.flatMap(pathsOf).some(marksStep) ? field.index : []
+      ),
       from: new Float64Array(numberCount),
       to: new Float64Array(numberCount),
     };
@@ -92,6 +95,14 @@ export class BlendRules {
 function numericPathsOf(layout: Layout): string[] {
   const slots = layout.row.row.slots.filter(({ type }) => type.shape.kind === "numeric");
   return slots.map(({ path }) => layout.isNamed ? joinPath(layout.path, path) : layout.path);
+}
+
+/** The paths of all that is part of a value, which leaves out the members of its collections. */
+function pathsOf(layout: Layout): string[] {
+  const options = layout.fields.flatMap(({ shape, layouts }) =>
+    shape.kind === "choice" && !shape.dynamic ? layouts : []
+  );
+  return [...numericPathsOf(layout), ...layout.fields.map(({ path }) => path), ...options.flatMap(pathsOf)];
 }
 
 function isWithin(path: string, outer: string): boolean {

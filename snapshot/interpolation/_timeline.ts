@@ -1,6 +1,9 @@
 import type { Value } from "../_model/value.ts";
 import type { Node } from "../_receive/node.ts";
 
+/** The tick of a value that no packet of the present sender has confirmed. Nothing moves from such a value. */
+export const UNKNOWN = -Infinity;
+
 /** What an entity was from one tick on. */
 export interface Sample {
   tick: number;
@@ -8,9 +11,10 @@ export interface Sample {
   value: Value | undefined;
   /** Rises each time the key is taken anew. */
   life: number;
-  /** The last tick at which the sample before is known to have held, and that at which the picture leaves it. */
+  /** The last tick at which the sample before is known to have held. */
   heldUntil: number;
-  leftAt: number;
+  /** The tick up to which the picture had to do without this sample. */
+  awaitedUntil: number;
 }
 
 /** The recent values under one key. */
@@ -23,7 +27,7 @@ export class Timeline {
   node: Node | undefined = undefined;
 
   constructor(readonly table: number, readonly key: unknown, value: Value | undefined) {
-    this.samples = [{ tick: -Infinity, value, life: 0, heldUntil: -Infinity, leftAt: -Infinity }];
+    this.samples = [{ tick: UNKNOWN, value, life: 0, heldUntil: UNKNOWN, awaitedUntil: UNKNOWN }];
   }
 
   get last(): Sample {
@@ -42,9 +46,8 @@ export class Timeline {
     const { last } = this, life = last.value ? last.life : last.life + 1;
     if (last.tick === tick) this.samples[this.samples.length - 1] = { ...last, value, life };
     else {
-      const heldUntil = Math.max(completeAt, last.tick);
-      // If the picture has waited for this value, it moves on from where it stands, and does not jump.
-      this.samples.push({ tick, value, life, heldUntil, leftAt: Math.min(Math.max(heldUntil, drawnAt), tick) });
+      const heldUntil = Math.max(completeAt, last.tick), awaitedUntil = Math.min(Math.max(heldUntil, drawnAt), tick);
+      this.samples.push({ tick, value, life, heldUntil, awaitedUntil });
     }
   }
 
@@ -53,4 +56,15 @@ export class Timeline {
     const { samples } = this;
     while (samples.length > 1 && samples[1].tick <= horizon) samples.shift();
   }
+}
+
+/**
+ * How far an entity is on its way to a sample at a tick, from 0 to 1. While the picture awaited the sample, it moved
+ * for `extrapolate` ticks at most. It then covers the rest from where it stood, and so does not jump.
+ */
+export function progressTo(sample: Sample, tick: number, extrapolate: number): number {
+  const { tick: arrival, heldUntil, awaitedUntil } = sample;
+  if (heldUntil === UNKNOWN || tick <= heldUntil) return 0;
+  const early = Math.min(Math.min(tick, awaitedUntil) - heldUntil, extrapolate) / (arrival - heldUntil);
+  return tick <= awaitedUntil ? early : early + (1 - early) * (tick - awaitedUntil) / (arrival - awaitedUntil);
 }

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { below, seeded } from "../../delta/_testing/random.ts";
 import { pair, randomRoom } from "../_testing/pair.ts";
+import { takeOver } from "../_testing/take_over.ts";
 import { SnapshotEvents } from "../events/mod.ts";
 import { Interpolator } from "../interpolation/mod.ts";
 import { SnapshotSender } from "../mod.ts";
@@ -75,6 +76,65 @@ test("a change faster than the teleport speed jumps", () => {
   assert.deepEqual(between(Ids, ids(0), ids(8), 0.5, { teleport }), { ids: { a: 0, b: 4 } });
 });
 
+test("a teleport makes the whole entity step, and no other", () => {
+  const Ship = t.object({ id: t.int(), x: t.float64(), y: t.float64(), guns: t.array(t.object({ aim: t.float64() })) });
+  const ship = (id, x, y) => ({ id, x, y, guns: [{ aim: y }] });
+  for (const Ships of [t.entities(Ship, { key: "id" }), t.array(Ship)]) {
+    const ships = [ship(1, 0, 0), ship(2, 0, 0)], { send, at } = follow(Ships, { teleport: { x: 50 } });
+    send(ships);
+    [500, 40].forEach((x, i) => (Object.assign(ships[i], { x, y: 8 }), ships[i].guns[0].aim = 8));
+    send(ships);
+    assert.deepEqual(at(0.5), [ship(1, 0, 0), ship(2, 20, 4)]);
+  }
+});
+
+test("a change of any kind of stepOn field makes its entity step, on a lossy link too", () => {
+  const marks = [
+    [t.int(), 1, 2, "mark"],
+    [t.string(), "a", "b", "mark"],
+    [t.bool(), false, true, "mark"],
+    [t.optional(t.int()), undefined, 2, "mark"],
+    [t.optional(t.array(t.int())), [1], [1, 2], "mark"],
+    [t.optional(t.object({ id: t.int() })), { id: 1 }, { id: 2 }, "mark.id"],
+    [t.optional(t.object({ id: t.int() })), undefined, { id: 2 }, "mark.id"],
+  ];
+  for (const [mark, before, after, path] of marks) {
+    const Body = t.object({ x: t.float64(), mark });
+    // As a member of a map, and as the world itself.
+    for (const [type, wrap] of [[t.record(Body), (body) => ({ body })], [Body, (body) => body]]) {
+      const { send, at } = follow(type, { stepOn: [path] }, {});
+      [before, before, after, after].forEach((mark, i) => send(wrap({ x: i * 2, mark })));
+      assert.deepEqual([0.5, 1.5, 2.5].map((tick) => (at(tick).body ?? at(tick)).x), [1, 2, 5], `${path} ${after}`);
+    }
+  }
+});
+
+test("the world's own fields step together, but its lists move on", () => {
+  const Point = t.object({ x: t.float64() }),
+    type = t.object({ x: t.float64(), a: t.optional(Point), b: t.array(Point) });
+  const { send, at } = follow(type, { teleport: { x: 5 } }), b = [{ x: 0 }];
+  send({ x: 0, a: { x: 0 }, b });
+  b[0].x = 2;
+  send({ x: 100, a: { x: 2 }, b });
+  assert.deepEqual(at(0.5), { x: 0, a: { x: 0 }, b: [{ x: 1 }] });
+});
+
+test("extrapolation has a cap, and leaves alone what rests, has just come or has just stepped", () => {
+  const { send, at } = follow(World, { extrapolate: 2, teleport: { x: 50 } });
+  for (const xs of [{ 1: 0, 2: 0, 3: 0 }, { 1: 1, 2: 5, 3: 1 }, { 1: 3, 2: 5, 3: 99, 4: 7 }]) send(world(xs));
+  for (const [tick, x] of [[2, 3], [3.5, 6], [50, 7]]) assert.deepEqual(at(tick), world({ 1: x, 2: 5, 3: 99, 4: 7 }));
+  send(world({ 1: 3, 2: 5, 3: 99, 4: 7 }));
+  assert.equal(at(4).get(1).x, 3);
+});
+
+test("extrapolation keeps a number in its range, and an integer where it is", () => {
+  const type = t.object({ fuel: t.float({ min: 0, max: 10, step: 1 }), ammo: t.int() });
+  assert.deepEqual(between(type, { fuel: 5, ammo: 5 }, { fuel: 1, ammo: 1 }, 3, { extrapolate: 2 }), {
+    fuel: 0,
+    ammo: 1,
+  });
+});
+
 test("entities come and go at their render time, and keep objects of their own", () => {
   const { send, at, receiver } = follow(World);
   for (const xs of [{ 1: 0 }, { 1: 2, 2: 50 }, { 2: 60 }, { 1: 90, 2: 60 }]) send(world(xs));
@@ -106,8 +166,8 @@ test("steady motion stays exact under loss and late acks", () => {
 });
 
 test("entities that a budget delays move evenly, or without a jump if the delay is too short", () => {
-  for (const delay of [30, 2]) {
-    const { send, at } = follow(World, {}, { ordered: true, maxBytes: 100 }), random = seeded(2);
+  for (const [delay, extrapolate] of [[30, 0], [2, 0], [2, 1]]) {
+    const { send, at } = follow(World, { extrapolate }, { ordered: true, maxBytes: 100 }), random = seeded(2);
     const speeds = Array.from({ length: 200 }, () => 1 + below(random, 900));
     let last;
     for (let tick = 0; tick < 150; tick++) {
@@ -138,6 +198,51 @@ test("nothing moves from the initial world, or from an earlier sender's", () => 
   assert.deepEqual([at(0.5).x, at(10).x], [3, 4]);
 });
 
+test("under a budget, nothing moves from what an initial world or an earlier sender had", () => {
+  const row = (x) => world(Array.from({ length: 100 }, (_, id) => x + id * id));
+  for (const isRestart of [false, true]) {
+    const { send, receiver } = pair(World, { ordered: true }, { initial: row(0) });
+    const interpolator = new Interpolator(receiver), sender = new SnapshotSender(World, { initial: row(0) });
+    const connection = sender.connect({ ordered: true, maxBytes: 60 });
+    if (isRestart) send(row(0), 500);
+    for (let tick = 0; tick < 40; tick++) {
+      sender.capture(row(1000));
+      assert.ok(receiver.receive(connection.encode()));
+      for (const [id, { x }] of interpolator.sample(tick - 1.5)) assert.ok([0, 1000].includes(x - id * id));
+    }
+    assert.deepEqual(interpolator.sample(40), row(1000));
+  }
+});
+
+test("a resync disturbs nothing", () => {
+  for (const ordered of [true, false]) {
+    const { send, at, connection } = follow(World, {}, { ordered });
+    send(world({ 1: 0 }));
+    const first = at(0).get(1);
+    connection.resync();
+    send(world({ 1: 4 }));
+    assert.equal(at(0.5).get(1), first);
+    assert.equal(first.x, 2);
+  }
+});
+
+test("a sender whose type differs takes over the drawn objects, and leaves no ghosts", () => {
+  for (const unseen of [1, 200]) {
+    const { send, at, receiver } = follow(World, { teleport: { x: 50 } });
+    send(world({ 1: 0, 2: 0, 3: 0 }));
+    const first = at(0).get(1);
+    send(world({ 1: 0, 2: 0 }));
+    const next = takeOver(receiver, t.map(t.int(), t.object({ y: t.int(), x: t.float({ step: 0.5 }) })));
+    const sendX = (x) => next(new Map([[1, { x, y: 1 }]]));
+    for (let i = 0; i < unseen; i++) sendX(10);
+    const tick = receiver.tick;
+    for (const x of [20, 500]) sendX(x);
+    assert.deepEqual([0.5, 1.5].map((late) => at(tick + late).get(1).x), [15, 20]);
+    assert.deepEqual(at(Infinity), world({ 1: 500 }));
+    assert.equal(at(Infinity).get(1), first);
+  }
+});
+
 test("it can start late, and beside a callback that receives", () => {
   const { send, encode, receiver } = pair(World);
   send(world({ 1: 4 }));
@@ -151,6 +256,11 @@ test("bad options and ticks are refused", () => {
   assert.throws(() => follow(World, { teleport: { y: 1 } }), /"y": it names no numeric field. The type has: "x"/);
   assert.throws(() => follow(World, { teleport: { x: -1 } }), /0 or more, got -1/);
   assert.throws(() => follow(World, { history: 1 }), /at least 2/);
+  assert.throws(() => follow(World, { teleport: 5 }), /an object of distances by path/);
+  assert.throws(() => follow(World, { stepOn: ["y"] }), /stepOn of "y": it names no field/);
+  assert.throws(() => follow(World, { blend: "x" }), /an array of paths/);
+  assert.throws(() => follow(World, { extrapolate: Infinity }), /Cannot extrapolate by Infinity/);
+  assert.throws(() => follow(World, { stepon: [] }), /stepon/);
   assert.throws(() => follow(World).at(NaN), /Cannot sample at tick NaN/);
 });
 

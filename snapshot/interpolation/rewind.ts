@@ -18,10 +18,9 @@ export class Rewind<T> {
   constructor(sender: SnapshotSender<T>, options: BlendOptions<NoInfer<T>> = {}) {
     const world = (sender as { [WORLD]?: World } | undefined)?.[WORLD];
     if (!world) throw new TypeError("Expected a SnapshotSender");
-    const { tables, origin: { schema } } = world,
-      rules = new BlendRules(schema, options as BlendOptions<unknown>, "new Rewind");
-    const entities = tables.map(({ byKey }) => Array.from(byKey, ([key, { value }]) => [key, value] as const));
-    const recording = new Recording(rules.history, entities, world.tick, false);
+    const { tables, origin: { schema } } = world;
+    const rules = new BlendRules(schema, options as BlendOptions<unknown>, "new Rewind");
+    const recording = new Recording(rules.history, tables.map(({ byKey }) => byKey.values()), world.tick);
     this.#stage = new Stage(schema, recording, rules, new Outbox());
     world.recorders.push(() => {
       tables.forEach(({ removed, changed }, index) => {
@@ -33,21 +32,27 @@ export class Rewind<T> {
 
   /**
    * The world at a fractional tick, or at the nearest one that is remembered. `only` gives, by the path of an outermost
-   * map, the keys of the entities wanted: the time taken follows their number. Each call updates the same objects.
+   * map, the keys of the entities wanted. The maps then hold no others, and the time taken follows their number. Each
+   * call updates the same objects.
    */
-  sample(tick: number, only: { [Path in CollectionPathOf<T>]?: Iterable<MemberAt<T, Path, 0>> } = {}): T {
-    const stage = this.#stage,
-      { recording, display } = stage,
-      drawnAt = stage.clamp(tick),
-      wanted = new Set<Timeline>();
-    checkHints(display.schema, only as Hints);
-    for (const { index, map, path } of display.schema.tables) {
-      const timelines = recording.tables[index], keys = map && getKey(only, path) as Hints[string];
-      for (const key of keys ?? timelines.keys()) if (timelines.has(key)) wanted.add(timelines.get(key)!);
+  sample(tick: number, only?: { [Path in CollectionPathOf<T>]?: Iterable<MemberAt<T, Path, 0>> }): T {
+    const stage = this.#stage, drawnAt = stage.clamp(tick), wanted = this.#timelinesOf(only as Hints | undefined);
+    for (const timeline of this.#drawn) if (!wanted.has(timeline)) stage.show(timeline, undefined);
+    this.#drawn = wanted;
+    stage.step(wanted, drawnAt);
+    stage.blend(wanted, drawnAt);
+    stage.display.notify();
+    return stage.display.state as T;
+  }
+
+  #timelinesOf(only: Hints | undefined): Set<Timeline> {
+    const { recording, display: { schema } } = this.#stage, wanted = new Set<Timeline>();
+    if (only !== undefined) checkHints(schema, only);
+    for (const { index, map, path } of schema.tables) {
+      const timelines = recording.tables[index];
+      const keys = only && map ? getKey(only, path) as Hints[string] ?? [] : timelines.keys();
+      for (const key of keys) if (timelines.has(key)) wanted.add(timelines.get(key)!);
     }
-    for (const timeline of this.#drawn) if (!wanted.has(timeline)) stage.step(timeline, undefined);
-    stage.draw(this.#drawn = wanted, drawnAt);
-    display.notify();
-    return display.state as T;
+    return wanted;
   }
 }
