@@ -1,58 +1,169 @@
-// Plays the playground in Chromium. With a path as its argument, it also saves a screenshot there.
+/// <reference lib="dom" />
+// Plays the playground in Chromium, as a visitor would. With a path as its argument, it also saves a screenshot there.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { chromium } from "playwright-core";
-import { startPlayground } from "./server.ts";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chromium, type Page } from "playwright-core";
+import { WebSocket } from "ws";
+import { type Drawn, spyOnCanvas } from "./browser_spy.ts";
+import { MAX_VISITORS } from "./server.ts";
 
 const [screenshot] = Deno.args;
 const executablePath = execFileSync("which", [Deno.env.get("CHROMIUM") ?? "chromium"], { encoding: "utf8" }).trim();
 
-await using playground = await startPlayground();
+/** The server is a process of its own, so that it can be paused and stopped. */
+async function serve(port: string) {
+  const args = ["run", "-A", `${import.meta.dirname}/main.ts`, "--port", port];
+  const process = spawn(Deno.execPath(), args, { stdio: ["ignore", "pipe", "inherit"] });
+  return { process, url: `${await once(process.stdout, "data")}`.match(/http:[^ ]+\d/)![0] };
+}
+
+let server = await serve("0");
+using _server = { [Symbol.dispose]: () => void server.process.kill("SIGKILL") };
 await using browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-const page = await browser.newPage({ viewport: { width: 1360, height: 790 } });
 const errors: string[] = [];
-page.on("pageerror", (error) => errors.push(error.message));
-page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+
+async function visit(options: Parameters<typeof browser.newPage>[0]): Promise<Page> {
+  const page = await browser.newPage(options);
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (log) => log.type() === "error" && !log.text().startsWith("WebSocket") && errors.push(log.text()));
+  await page.addInitScript(spyOnCanvas);
+  await page.goto(server.url);
+  return page;
+}
+
+const page = await visit({ viewport: { width: 1360, height: 790 } }), { keyboard } = page;
+const wait = (ms: number) => page.waitForTimeout(ms);
+const figure = async (id: string) => parseFloat((await page.innerText(`#${id}`)).replaceAll(",", ""));
+const drawn = (on = page) => on.evaluate<Drawn>("drawn");
+const ownBoat = async () => (await drawn()).labels.you;
+const isLive = async () => await page.isVisible("#live") && await figure("packed") > 0 && !!await ownBoat();
 
 async function until(what: string, isTrue: () => Promise<boolean>): Promise<void> {
   const deadline = Date.now() + 60_000;
   while (!await isTrue()) {
     assert.ok(Date.now() < deadline && !errors.length, `Expected that ${what}. ${errors.join("\n")}`);
-    await page.waitForTimeout(200);
+    await wait(100);
   }
   console.log(`ok ${what}`);
 }
-const figure = async (id: string) => parseFloat((await page.innerText(`#${id}`)).replaceAll(",", ""));
 
-/** Whether the gold of the visitor's boat is drawn within 60 pixels of a point. */
-const isBoatAt = (x: number, y: number) =>
-  page.locator("canvas").evaluate((canvas: HTMLCanvasElement, [x, y]) => {
-    const { data } = canvas.getContext("2d")!.getImageData(x - 60, y - 60, 120, 120);
-    return data.some((red, i) => i % 4 === 0 && red > 250 && Math.hypot(data[i + 1] - 212, data[i + 2] - 121) < 9);
-  }, [x, y]);
+/** Whether something that is drawn changes in a third of a second. */
+async function moves(read: (frame: Drawn) => unknown): Promise<boolean> {
+  const before = read(await drawn());
+  await wait(330);
+  return read(await drawn()) !== before;
+}
+const fishMove = () => moves(({ fishSum }) => fishSum), boatMoves = () => moves(({ labels }) => labels.you.x);
 
-await page.goto(playground.url);
-await until("hundreds of entities arrive", async () => await figure("entities") === 481);
+await until("hundreds of entities arrive", async () => await figure("entities") === 481 && await isLive());
 await until("packets are a tenth of JSON", async () => await figure("packed") * 10 < await figure("json"));
-await until("the report shows positions", async () => (await page.innerText("#fields")).includes("fish.position"));
 await page.mouse.move(760, 220);
-await until("the boat follows the pointer", () => isBoatAt(760, 220));
+await until("the boat follows the pointer", async () => Math.abs((await ownBoat()).x - 760) < 20);
 if (screenshot) {
-  await page.waitForTimeout(3000);
+  await wait(3000);
   await page.mouse.move(380, 520);
-  await page.waitForTimeout(1500);
+  await wait(1500);
   await page.screenshot({ path: screenshot });
 }
 
+await page.evaluate("drawn.fewestBodies = Infinity");
+await page.fill("#budget", "100");
+await until("packets keep to the budget", async () => await figure("packet") <= 100 && await figure("packet") > 80);
+await until(
+  "the headline counts only what is updated",
+  async () => await figure("updated") < 99 && await figure("ratio") < 60,
+);
 await page.fill("#precision", "9");
-await page.fill("#budget", "200");
-await until("packets keep to the budget", async () => await figure("packet") < 210);
+await wait(3000);
 await page.fill("#budget", "3000");
-await page.fill("#loss", "30");
+await until("a larger budget carries the world again", async () => await figure("updated") > 400);
+assert.equal((await drawn()).fewestBodies, 481, "Fish left while they waited");
+
 await page.fill("#latency", "300");
-await until("a bad link carries the world", async () => await figure("packet") > 400 && await figure("entities") > 480);
+for (const slider of ["#precision", "#budget"]) {
+  await page.focus(slider);
+  const presses = (async () => {
+    for (let i = 0; i < 40; i++) await keyboard.down(i % 10 < 5 ? "ArrowLeft" : "ArrowRight"), await wait(30);
+  })();
+  await wait(600);
+  assert.ok(await fishMove(), `The world froze while a key moved ${slider}`);
+  await presses;
+  for (const key of ["ArrowLeft", "ArrowRight"]) await keyboard.up(key);
+}
+
+await page.fill("#loss", "50");
+await wait(2500);
+const [total, ...bars] = await page.locator("#packed, #fields span").allInnerTexts();
+assert.ok(Math.abs(bars.reduce((rest, bar) => rest - +bar, +total)) < 1, `${bars} do not add up to ${total}`);
+
+// The server's answer takes two seconds, so only prediction can move the boat sooner.
+await page.fill("#loss", "0");
+await page.evaluate("document.querySelector('#latency').max = 2000");
+await page.fill("#latency", "2000");
+await page.locator("#latency").blur();
+const { x: start } = await ownBoat();
+await keyboard.down("ArrowRight");
+await wait(700);
+await keyboard.up("ArrowRight");
+assert.ok((await ownBoat()).x > start + 10, "An arrow key did not steer at once");
+await page.fill("#latency", "40");
+
+for (const event of ["contextmenu", "visibilitychange", "blur"]) {
+  const key = (await ownBoat()).x < 490 ? "KeyD" : "KeyA";
+  await until("the boat rests", async () => !await boatMoves());
+  await keyboard.down(key);
+  await until("a key steers", boatMoves);
+  await page.dispatchEvent("body", event);
+  const { x } = await ownBoat();
+  await until(`the boat stops after ${event}`, async () => !await boatMoves());
+  assert.ok(Math.abs((await ownBoat()).x - x) < 120, `The boat sailed on after ${event}`);
+  await keyboard.up(key);
+}
+
+await page.evaluate("drawn.longestLine = 0");
 await page.uncheck("#interpolate");
-await page.keyboard.down("KeyW");
-await page.keyboard.down("KeyA");
-await until("the keys steer the boat into a corner", () => isBoatAt(0, 30));
+await wait(2000);
+await page.check("#interpolate");
+await page.evaluate("drawn.hideFor = 2000");
+await wait(2500);
+await until("the pond is drawn again", fishMove);
+assert.ok((await drawn()).longestLine < 8, "A trail streaks across the pond");
+
+await page.fill("#budget", "1500");
+await page.goto(`${server.url}/style.css`);
+await page.goBack();
+await until("the page is live after Back", isLive);
+assert.equal(await figure("budget-value"), +await page.inputValue("#budget"));
+
+const phone = await visit({ viewport: { width: 390, height: 664 }, isMobile: true, hasTouch: true });
+await until("two tabs show two boats apart", async () => {
+  const [one, other] = Object.values((await drawn()).labels);
+  return !!other && Math.hypot(one.x - other.x, one.y - other.y) > 40;
+});
+await until("labels on a phone are readable", async () => (await drawn(phone)).labels.you?.pixels >= 12);
+for (const selector of ["canvas", "#touch-hint", "#precision", "#budget", "#predict"]) {
+  const box = await phone.locator(selector).boundingBox();
+  assert.ok(box && box.y + box.height <= 664 && box.x + box.width <= 390, `${selector} is not on a phone's screen`);
+}
+if (screenshot) await phone.screenshot({ path: screenshot.replace(/\.png$/, "-phone.png") });
+await phone.close();
+
+const isNoticed = async () => /not answer/.test(await page.innerText("#notice")) && await figure("packed") === 0;
+server.process.kill("SIGSTOP");
+await until("a paused server is noticed", isNoticed);
+server.process.kill("SIGCONT");
+await until("the page goes on after the pause", async () => await isLive() && await fishMove());
+server.process.kill();
+await until("a stopped server is noticed", isNoticed);
+server = await serve(new URL(server.url).port);
+await until("the page reconnects", async () => await isLive() && await fishMove());
+
+await page.goto("about:blank");
+const crowd = Array.from({ length: MAX_VISITORS + 1 }, () => new WebSocket(server.url, { origin: server.url }));
+await Promise.all(crowd.map((socket) => once(socket, "open")));
+await page.goto(server.url);
+await until("a late visitor is told why", async () => /the pond is full/.test(await page.innerText("#notice")));
+for (const socket of crowd) socket.close();
+await until("that visitor gets the next place", isLive);
 assert.deepEqual(errors, []);

@@ -1,13 +1,12 @@
 // The game. Its objects are plain, and what the world's type does not name stays on the server.
-import { HEIGHT, SHOALS, TICK_RATE, WIDTH } from "./protocol.ts";
+import { Boat, HEIGHT, move, TICK_RATE, WIDTH } from "./boat.ts";
+import { SHOALS } from "./protocol.ts";
 
-const FISH = 480, FISH_SPEED = 22, BOAT_SPEED = 28, SCARE_DISTANCE = 10;
-
-type Vector = { x: number; y: number };
-type Body = { position: Vector; velocity: Vector; heading: number };
+const FISH = 480, FISH_SPEED = 22, FISH_AGILITY = 0.15, SCARE_DISTANCE = 10;
+const GOLDEN_ANGLE = 2.4;
 
 export class Pond {
-  readonly boats = new Map<number, Body & { steer: Vector }>();
+  readonly boats = new Map<number, Boat>();
   readonly fish = new Map(Array.from({ length: FISH }, (_, id) => {
     const shoal = id % SHOALS.length, lag = Math.random() * 9, spread = Math.random() ** 0.7 * 7.5;
     // Each fish circles a point that runs along its shoal's path.
@@ -17,23 +16,22 @@ export class Pond {
       y: HEIGHT * (0.5 + 0.37 * Math.sin((time - lag) * (0.33 - shoal * 0.03) + shoal * 3.9)) +
         spread * Math.sin(id + time * 0.4),
     });
-    return [id, { ...bodyAt(goal(-1)), shoal: SHOALS[shoal], fear: 0, goal }];
+    return [id, { position: goal(-1), velocity: { x: 0, y: 0 }, heading: 0, shoal: SHOALS[shoal], fear: 0, goal }];
   }));
   tick = 0;
 
-  launch(id: number) {
-    const boat = { ...bodyAt({ x: WIDTH / 2, y: HEIGHT / 2 }), steer: { x: 0, y: 0 } };
-    this.boats.set(id, boat);
-    return boat;
+  /** Puts a boat at the first free berth of a spiral, and returns its key. */
+  launch(): number {
+    let key = 0;
+    while (this.boats.has(key)) key++;
+    const radius = key && 8 + 6 * Math.sqrt(key), angle = key * GOLDEN_ANGLE;
+    const position = { x: WIDTH / 2 + radius * Math.cos(angle), y: HEIGHT / 2 + radius * Math.sin(angle) };
+    this.boats.set(key, { ...Boat.initial(), position });
+    return key;
   }
 
   step(): void {
     const time = ++this.tick / TICK_RATE;
-    for (const boat of this.boats.values()) {
-      move(boat, boat.steer.x * BOAT_SPEED, boat.steer.y * BOAT_SPEED, BOAT_SPEED);
-      boat.position.x = Math.max(0, Math.min(WIDTH, boat.position.x));
-      boat.position.y = Math.max(0, Math.min(HEIGHT, boat.position.y));
-    }
     for (const fish of this.fish.values()) {
       const { position } = fish, goal = fish.goal(time);
       let x = goal.x - position.x, y = goal.y - position.y;
@@ -46,21 +44,7 @@ export class Pond {
         y += dy * closeness * 2;
         fish.fear = 20;
       }
-      move(fish, x, y, FISH_SPEED);
+      move(fish, { x, y }, FISH_SPEED, FISH_AGILITY);
     }
   }
-}
-
-function bodyAt(position: Vector): Body {
-  return { position, velocity: { x: 0, y: 0 }, heading: 0 };
-}
-
-/** Eases a body toward the velocity (x, y) for one tick. */
-function move(body: Body, x: number, y: number, maxSpeed: number): void {
-  const { position, velocity } = body, limit = Math.min(1, maxSpeed / Math.hypot(x, y));
-  velocity.x += (x * limit - velocity.x) * 0.15;
-  velocity.y += (y * limit - velocity.y) * 0.15;
-  position.x += velocity.x / TICK_RATE;
-  position.y += velocity.y / TICK_RATE;
-  body.heading = Math.atan2(velocity.y, velocity.x) * 180 / Math.PI;
 }

@@ -3,7 +3,7 @@ import { on, once } from "node:events";
 import { after, test } from "node:test";
 import { WebSocket } from "ws";
 import { Replica } from "./page/replica.ts";
-import { Input, Update } from "./protocol.ts";
+import { FULL, Input } from "./protocol.ts";
 import { MAX_VISITORS, startPlayground } from "./server.ts";
 
 const playground = await startPlayground();
@@ -16,20 +16,19 @@ async function connect(settings = {}, to = url) {
   return socket.on("error", () => {});
 }
 
-/** Steers right, as the page would, until it has all the fish and its boat has moved. */
-async function play(socket, stream = { id: 0, precision: 6, budget: 1200 }) {
-  const replica = new Replica(stream), { receiver } = replica;
-  const send = () => socket.send(Input.encode({ stream, ack: receiver.ack(), steer: { x: 1, y: 0 } }));
-  send();
+/** Steers right, as the page would, until it has all the fish, its boat has moved and `isDone` holds. */
+async function play(socket, replica = new Replica(), settings = { precision: 6, budget: 1200 }, isDone = () => true) {
+  const { receiver, prediction } = replica, start = prediction.firstSteer;
+  socket.send(replica.input(settings));
   for await (const [bytes] of on(socket, "message", { close: ["close"] })) {
-    const update = Update.decode(bytes);
-    if (update.stream !== stream.id) continue;
-    assert.ok(update.snapshot.length <= stream.budget);
-    replica.receive(update.snapshot, performance.now());
-    if (receiver.state.fish.size === 480 && receiver.state.boats.get(update.boat)?.position.x > 61) {
-      return receiver.state;
+    const predicted = prediction.boat?.position;
+    replica.receive(bytes, performance.now());
+    if (predicted) assert.deepEqual(prediction.boat.position, predicted);
+    if (isDone(receiver.state, bytes) && receiver.state.fish.size === 480 && prediction.firstSteer > start + 5) {
+      return assert.ok(receiver.state.boats.get(replica.ownKey).velocity.x > 20);
     }
-    send();
+    prediction.steer({ x: 1, y: 0 }, performance.now());
+    socket.send(replica.input(settings));
   }
   assert.fail("The server closed the socket");
 }
@@ -44,18 +43,32 @@ test("the page is served on loopback, under a policy that forbids eval", options
   }
 });
 
-test("a visitor steers, and can change precision and budget", options, async () => {
-  const socket = await connect(), isCoarse = ({ fish }) => fish.values().every((one) => one.position.x % 1 === 0);
-  assert.ok(!isCoarse(await play(socket)));
-  assert.ok(isCoarse(await play(socket, { id: 1, precision: 0, budget: 300 })));
+test("a visitor's prediction is exact, and fish stay through a change of precision and budget", options, async () => {
+  const socket = await connect(), replica = new Replica();
+  await play(socket, replica);
+  await play(socket, replica, { precision: 0, budget: 300 }, ({ fish }, packet) => {
+    assert.equal(fish.size, 480);
+    return packet.length <= 300 && fish.values().every((one) => one.position.x % 1 === 0);
+  });
   socket.close();
 });
 
 test("junk is skipped", options, async () => {
-  const socket = await connect(), stream = { id: 0, precision: 6, budget: 1200 };
+  const socket = await connect(),
+    replica = new Replica(),
+    input = Input.decode(replica.input({ precision: 6, budget: 100 }));
   for (const junk of ["text", new Uint8Array(0), Uint8Array.of(1), new Uint8Array(1000).fill(1)]) socket.send(junk);
-  socket.send(Input.encode({ stream, ack: new Uint8Array(8).fill(255), steer: { x: 0, y: 0 } }));
-  await play(socket, stream);
+  socket.send(Input.encode({ ...input, ack: new Uint8Array(8).fill(255) }));
+  await play(socket, replica);
+  socket.close();
+});
+
+test("the highest steer numbers do not stop the server", options, async () => {
+  const socket = await connect(), input = Input.decode(new Replica().input({ precision: 6, budget: 100 }));
+  socket.send(Input.encode({ ...input, firstSteer: 2 ** 31, steers: Array(9).fill({ x: 1, y: 1 }) }));
+  let count = 0;
+  for await (const _ of on(socket, "message")) if (++count > 8) break;
+  assert.equal(socket.readyState, WebSocket.OPEN);
   socket.close();
 });
 
@@ -83,8 +96,9 @@ test("only the playground's own page may connect", options, async () => {
   (await connect(as(`localhost:${port}`))).close();
 });
 
-test("visitors past the limit are refused", options, async () => {
+test("visitors past the limit are told so", options, async () => {
   await using empty = await startPlayground();
   for (let i = 0; i < MAX_VISITORS; i++) await connect({}, empty.url);
-  await assert.rejects(connect({}, empty.url), /401/);
+  const late = new WebSocket(empty.url.replace("http", "ws"), { origin: empty.url });
+  assert.equal((await once(late, "close"))[0], FULL);
 });

@@ -3,8 +3,9 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import { type AddressInfo, isIP } from "node:net";
 import { WebSocketServer } from "ws";
+import { TICK_RATE } from "./boat.ts";
 import { Game } from "./game.ts";
-import { TICK_RATE } from "./protocol.ts";
+import { FULL } from "./protocol.ts";
 import { HEADERS, loadSite } from "./site.ts";
 
 export const MAX_VISITORS = 32;
@@ -22,10 +23,12 @@ export async function startPlayground({ host = "127.0.0.1", port = 0 } = {}) {
   const sockets = new WebSocketServer({
     server,
     maxPayload: MAX_MESSAGE_BYTES,
-    verifyClient: ({ req }: { req: IncomingMessage }): boolean =>
-      isOwnPage(req, host) && sockets.clients.size < MAX_VISITORS,
+    verifyClient: ({ req }: { req: IncomingMessage }): boolean => isOwnPage(req, host),
   });
   sockets.on("connection", (socket) => {
+    socket.on("error", () => socket.terminate());
+    // A page cannot see why a handshake was refused, but it can read a close code.
+    if (game.visitorCount >= MAX_VISITORS) return socket.close(FULL);
     // To a client that does not read, snapshots are simply lost.
     const visitor = game.join((bytes) => socket.bufferedAmount < MAX_BUFFERED_BYTES && socket.send(bytes));
     let messages = 0;
@@ -34,7 +37,6 @@ export async function startPlayground({ host = "127.0.0.1", port = 0 } = {}) {
       socket.on(event, () => ++messages > MAX_MESSAGES_A_SECOND && socket.terminate());
     }
     socket.on("message", visitor.receive);
-    socket.on("error", () => socket.terminate());
     socket.on("close", () => {
       clearInterval(forgiving);
       visitor.leave();

@@ -1,8 +1,10 @@
 /// <reference lib="dom" />
-import type { BandwidthRow } from "@tickpack/snapshot/report";
-import { STEPS, TICK_RATE, type World } from "../protocol.ts";
+import { type Settings, STEPS, type World } from "../protocol.ts";
+import type { Figures } from "./meter.ts";
 
-const FIELDS_SHOWN = 7;
+const FIELDS_SHOWN = 6;
+/** A new precision costs a round trip, so it waits until its slider has rested for this many milliseconds. */
+const REST = 600;
 
 const element = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
 const show = (id: string, text: string) => element(id).textContent = text;
@@ -12,6 +14,8 @@ const format = (value: number, digits = 0) =>
 function slider(id: string, describe: (value: number) => string): HTMLInputElement {
   const input = element<HTMLInputElement>(id), update = () => show(`${id}-value`, describe(input.valueAsNumber));
   input.addEventListener("input", update);
+  // On the way back to a page, a browser restores its sliders late, and with no input event.
+  addEventListener("pageshow", () => setTimeout(update));
   update();
   return input;
 }
@@ -20,36 +24,47 @@ export const controls = {
   precision: slider("precision", (i) => STEPS[i] < 0.01 ? `${STEPS[i] * 1000} mm` : `${STEPS[i] * 100} cm`),
   loss: slider("loss", (percent) => `${percent}% each way`),
   latency: slider("latency", (ms) => `${ms} ms round trip`),
-  budget: slider("budget", (bytes) => `${format(bytes)} bytes a snapshot`),
+  budget: slider("budget", (bytes) => `${format(bytes)} bytes a packet`),
   interpolate: element<HTMLInputElement>("interpolate"),
+  predict: element<HTMLInputElement>("predict"),
 };
 
-export function showStatus(text: string): void {
-  element("status").dataset.status = show("status", text);
+let precision = controls.precision.valueAsNumber, movedAt = -Infinity;
+controls.precision.addEventListener("input", () => movedAt = performance.now());
+
+export function settings(): Settings {
+  if (performance.now() - movedAt > REST) precision = controls.precision.valueAsNumber;
+  return { precision, budget: controls.budget.valueAsNumber };
 }
 
-/** Takes bytes a tick. */
-export function showBandwidth(packed: number, json: number, world: World): void {
-  const entities = world.fish.size + world.boats.size;
-  for (const [id, bytes] of Object.entries({ packed, json })) {
-    show(id, format(bytes * 8 * TICK_RATE / 1000));
-    element(`${id}-bar`).style.width = `${100 * bytes / Math.max(packed, json)}%`;
+export function showNotice(text: string): void {
+  if (element("notice").textContent !== text) show("notice", text);
+  element("live").hidden = text !== "";
+}
+
+export function showFigures(
+  { packed, json, fields, packetBytes, updated }: Figures,
+  world: World,
+  delay: number,
+): void {
+  for (const [id, rate] of Object.entries({ packed, json })) {
+    show(id, format(rate));
+    element(`${id}-bar`).style.width = `${100 * rate / Math.max(packed, json, 1)}%`;
   }
-  show("ratio", `${format(json / packed)}×`);
-  show("entities", format(entities));
-  show("packet", format(packed));
-  show("bits", format(packed * 8 / (entities || 1), 1));
-}
+  show("ratio", json ? `${format(json / packed)}×` : "–");
+  show("entities", format(world.fish.size + world.boats.size));
+  show("updated", format(updated));
+  show("packet", format(packetBytes));
+  show("delay", `${format(delay)} ms behind`);
 
-export function showFields(rows: BandwidthRow[]): void {
+  const rest = fields.splice(FIELDS_SHOWN).reduce((sum, { rate }) => sum + rate, 0);
+  if (rest) fields.push({ path: "(all else)", rate: rest });
   const template = element<HTMLTemplateElement>("field").content.firstElementChild!;
-  element("fields").replaceChildren(
-    ...rows.slice(0, FIELDS_SHOWN).map(({ path, bitsPerTick, share }) => {
-      const row = template.cloneNode(true) as HTMLElement;
-      row.querySelector("code")!.textContent = path;
-      row.querySelector("span")!.textContent = format(bitsPerTick);
-      row.querySelector("i")!.style.width = `${100 * share / rows[0].share}%`;
-      return row;
-    }),
-  );
+  element("fields").replaceChildren(...fields.map(({ path, rate }) => {
+    const row = template.cloneNode(true) as HTMLElement;
+    row.querySelector("code")!.textContent = path;
+    row.querySelector("span")!.textContent = format(rate, 1);
+    row.querySelector("i")!.style.width = `${100 * rate / packed}%`;
+    return row;
+  }));
 }
