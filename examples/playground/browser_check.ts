@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 // Plays the playground in Chromium, as a visitor would. With a path as its argument, it also saves a screenshot there.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { chromium, type Page } from "playwright-core";
 import { WebSocket } from "ws";
@@ -14,12 +14,13 @@ const executablePath = execFileSync("which", [Deno.env.get("CHROMIUM") ?? "chrom
 /** The server is a process of its own, so that it can be paused and stopped. */
 async function serve(port: string) {
   const args = ["run", "-A", `${import.meta.dirname}/main.ts`, "--port", port];
-  const process = spawn(Deno.execPath(), args, { stdio: ["ignore", "pipe", "inherit"] });
-  return { process, url: `${await once(process.stdout, "data")}`.match(/http:[^ ]+\d/)![0] };
+  const process = new Deno.Command(Deno.execPath(), { args, stdout: "piped" }).spawn();
+  const { value: greeting } = await process.stdout.getReader().read();
+  return { process, url: new TextDecoder().decode(greeting).match(/http:[^ ]+\d/)![0] };
 }
 
 let server = await serve("0");
-using _server = { [Symbol.dispose]: () => void server.process.kill("SIGKILL") };
+using _server = { [Symbol.dispose]: () => server.process.kill("SIGKILL") };
 await using browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 const errors: string[] = [];
 
@@ -97,16 +98,18 @@ await wait(2500);
 const [total, ...bars] = await page.locator("#packed, #fields span").allInnerTexts();
 assert.ok(Math.abs(bars.reduce((rest, bar) => rest - +bar, +total)) < 1, `${bars} do not add up to ${total}`);
 
-// The server's answer takes two seconds, so only prediction can move the boat sooner.
+// From the key press on, every packet is lost. So only prediction can move the boat.
 await page.fill("#loss", "0");
-await page.evaluate("document.querySelector('#latency').max = 2000");
-await page.fill("#latency", "2000");
-await page.locator("#latency").blur();
+await page.locator("#loss").blur();
+await wait(2000);
+await page.locator("#loss").evaluate((loss) =>
+  addEventListener("keydown", () => Object.assign(loss, { max: 100, value: 100 }), { once: true })
+);
 const { x: start } = await ownBoat();
-await keyboard.down("ArrowRight");
-await wait(700);
-await keyboard.up("ArrowRight");
-assert.ok((await ownBoat()).x > start + 10, "An arrow key did not steer at once");
+await keyboard.down("ArrowLeft");
+await until("an arrow key steers a predicted boat", async () => (await ownBoat()).x < start - 40);
+await keyboard.up("ArrowLeft");
+await page.fill("#loss", "0");
 await page.fill("#latency", "40");
 
 for (const event of ["contextmenu", "visibilitychange", "blur"]) {
@@ -114,8 +117,7 @@ for (const event of ["contextmenu", "visibilitychange", "blur"]) {
   await until("the boat rests", async () => !await boatMoves());
   await keyboard.down(key);
   await until("a key steers", boatMoves);
-  await page.dispatchEvent("body", event);
-  const { x } = await ownBoat();
+  const { x } = await page.evaluate<Drawn["labels"][string]>(`dispatchEvent(new Event("${event}")), drawn.labels.you`);
   await until(`the boat stops after ${event}`, async () => !await boatMoves());
   assert.ok(Math.abs((await ownBoat()).x - x) < 120, `The boat sailed on after ${event}`);
   await keyboard.up(key);

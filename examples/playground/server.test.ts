@@ -53,6 +53,17 @@ test("a visitor's prediction is exact, and fish stay through a change of precisi
   socket.close();
 });
 
+test("a page that reconnects steers its new boat, even after an input for the old one", options, async () => {
+  const replica = new Replica(), settings = { precision: 5, budget: 3000 };
+  for (let visit = 0; visit < 2; visit++) {
+    const socket = await connect();
+    socket.send(replica.input(settings));
+    replica.rejoin();
+    await play(socket, replica, settings, () => !!replica.prediction.boat);
+    socket.close();
+  }
+});
+
 test("junk is skipped", options, async () => {
   const socket = await connect(),
     replica = new Replica(),

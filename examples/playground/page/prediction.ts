@@ -27,6 +27,12 @@ export class Prediction {
     this.boat = this.steers.reduce(sail, Boat.snap(confirmed));
   }
 
+  /** The steers' numbers go on rising, as old ones may still reach the next boat. */
+  forget(): void {
+    this.firstSteer += this.steers.splice(0).length;
+    this.boat = this.#from = undefined;
+  }
+
   /** The boat on its way through the last steer, since frames come more often than steers. */
   boatAt(now: number): Boat | undefined {
     const { boat } = this, from = this.#from;

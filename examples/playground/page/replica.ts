@@ -19,7 +19,7 @@ export class Replica {
     teleport: { "boats.position": 4 },
     extrapolate,
   });
-  prediction = new Prediction();
+  readonly prediction = new Prediction();
   ownKey: number | undefined;
   #inputs = 0;
 
@@ -30,7 +30,7 @@ export class Replica {
   /** A new socket brings a new boat. The receiver, the interpolator and the clock go on by themselves. */
   rejoin(): void {
     this.ownKey = undefined;
-    this.prediction = new Prediction();
+    this.prediction.forget();
   }
 
   receive(snapshot: Uint8Array, now: number): boolean {
