@@ -60,8 +60,9 @@ export type ChangeCallback<T, Path> = unknown extends T ? FieldCallback<T, Path>
   : MemberCallback<T, Path>;
 
 /**
- * Calls back once a packet is fully applied, for its net effect: first removals, then additions, then changes. Paths
- * are dotted and leave out the keys of maps and lists. Each method returns a function that unsubscribes.
+ * Calls back once a packet is fully applied, for its net effect: first removals, then additions, then changes. For an
+ * interpolator, it does so as `sample` passes the packet's tick. Paths are dotted and leave out the keys of maps and
+ * lists. Each method returns a function that unsubscribes.
  */
 export class SnapshotEvents<T, M extends Messages = Messages> {
   readonly #protocol: Protocol;

@@ -8,10 +8,11 @@ import { Interpolator } from "../interpolation/mod.ts";
 
 // Both libraries look for a document when they load.
 const window = new Window(), { document } = window;
-Object.assign(globalThis, { window, document, IS_REACT_ACT_ENVIRONMENT: true });
+Object.assign(globalThis, { window, document });
 for (const name of ["Element", "SVGElement", "navigator"]) globalThis[name] ??= window[name];
 const { createApp, h, nextTick, reactive } = await import("vue");
-const { act, createElement, useSyncExternalStore } = await import("react");
+const { createElement, useSyncExternalStore } = await import("react");
+const { flushSync } = await import("react-dom");
 const { createRoot } = await import("react-dom/client");
 
 const Player = t.object({ id: t.string(), at: t.vec2({ step: 1 }) }, { create: () => reactive({}) });
@@ -50,7 +51,7 @@ for (const [name, [Players, wrap]] of Object.entries(CONTAINERS)) {
   });
 }
 
-test("React renders a component again when what it selects has changed, and only then", async () => {
+test("React renders a component again when what it selects has changed, and only then", () => {
   const { send, receiver } = pair(t.object({ players: t.map(t.int(), t.object({ health: t.int() })) }));
   const events = new SnapshotEvents(receiver), renders = [];
 
@@ -66,15 +67,15 @@ test("React renders a component again when what it selects has changed, and only
   }
 
   const element = document.createElement("div"), root = createRoot(element);
-  const show = async (...healths) => {
-    await act(() => void send({ players: new Map(healths.map((health, id) => [id, { health }])) }));
+  const show = (...healths) => {
+    flushSync(() => send({ players: new Map(healths.map((health, id) => [id, { health }])) }));
     return [element.textContent, renders.splice(0)];
   };
-  await act(() => root.render(createElement(List)));
-  assert.deepEqual(await show(9, 8), ["[9][8]", [0, 1]]);
-  assert.deepEqual(await show(9, 5), ["[9][5]", [1]]);
-  assert.deepEqual(await show(9, 5), ["[9][5]", []]);
-  assert.deepEqual(await show(9), ["[9]", [0]]);
-  await act(() => root.unmount());
-  assert.deepEqual(await show(1), ["", []]);
+  flushSync(() => root.render(createElement(List)));
+  assert.deepEqual(show(9, 8), ["[9][8]", [0, 1]]);
+  assert.deepEqual(show(9, 5), ["[9][5]", [1]]);
+  assert.deepEqual(show(9, 5), ["[9][5]", []]);
+  assert.deepEqual(show(9), ["[9]", [0]]);
+  root.unmount();
+  assert.deepEqual(show(1), ["", []]);
 });
