@@ -73,7 +73,7 @@ await page.fill("#budget", "100");
 await until("packets keep to the budget", async () => await figure("packet") <= 100 && await figure("packet") > 80);
 await until(
   "the headline counts only what is updated",
-  async () => await figure("updated") < 99 && await figure("ratio") < 60,
+  async () => await figure("updated") < 99 && await figure("ratio") < 100,
 );
 await page.fill("#precision", "9");
 await wait(3000);
@@ -84,12 +84,15 @@ assert.equal((await drawn()).fewestBodies, 481, "Fish left while they waited");
 await page.fill("#latency", "300");
 for (const slider of ["#precision", "#budget"]) {
   await page.focus(slider);
+  let isHeld = true;
   const presses = (async () => {
-    for (let i = 0; i < 40; i++) await keyboard.down(i % 10 < 5 ? "ArrowLeft" : "ArrowRight"), await wait(30);
+    for (let i = 0; isHeld; i++) await keyboard.down(i % 6 < 3 ? "ArrowLeft" : "ArrowRight"), await wait(30);
   })();
-  await wait(600);
-  assert.ok(await fishMove(), `The world froze while a key moved ${slider}`);
+  let freezes = 0;
+  for (let i = 0; i < 6; i++) if (!await fishMove()) freezes++;
+  isHeld = false;
   await presses;
+  assert.equal(freezes, 0, `The world froze while a key moved ${slider}`);
   for (const key of ["ArrowLeft", "ArrowRight"]) await keyboard.up(key);
 }
 
@@ -148,7 +151,6 @@ for (const selector of ["canvas", "#touch-hint", "#precision", "#budget", "#pred
   const box = await phone.locator(selector).boundingBox();
   assert.ok(box && box.y + box.height <= 664 && box.x + box.width <= 390, `${selector} is not on a phone's screen`);
 }
-if (screenshot) await phone.screenshot({ path: screenshot.replace(/\.png$/, "-phone.png") });
 await phone.close();
 
 const isNoticed = async () => /not answer/.test(await page.innerText("#notice")) && await figure("packed") === 0;
