@@ -82,7 +82,8 @@ await until("a larger budget carries the world again", async () => await figure(
 assert.equal((await drawn()).fewestBodies, 481, "Fish left while they waited");
 
 await page.fill("#latency", "300");
-for (const slider of ["#precision", "#budget"]) {
+// Precision comes last: once its slider rests, the pond waits for a round trip while the new type is described.
+for (const slider of ["#budget", "#precision"]) {
   await page.focus(slider);
   let isHeld = true;
   const presses = (async () => {
