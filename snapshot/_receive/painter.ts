@@ -153,7 +153,7 @@ export class Painter {
     const { index, kind, shape } = field, { parts, children } = node;
     if (kind === "choice") {
       const before = children[index] as Node | undefined, value = part as Value;
-      const option = before?.value!.layout === value.layout ? before : new Node(undefined, undefined);
+      const option = before?.value?.layout === value.layout ? before : new Node(undefined, undefined);
       if (owner && !this.usesCreate && shape.kind !== "converted" && hasCreate(value.layout)) option.object ??= {};
       const isChanged = this.#paintOrAdd(option, value, owner);
       if (before && option !== before) this.drop(before);

@@ -5,12 +5,9 @@ import { Origin } from "../_model/origin.ts";
 import { fingerprintOf, type MessageKind, type Protocol } from "../_model/protocol.ts";
 import { joinPath, Schema } from "../_model/schema.ts";
 import { ByteReader } from "../_wire/bytes.ts";
-import { MAX_DESCRIPTION_BYTES, type Slice } from "../_wire/slice.ts";
+import { MAX_DESCRIPTION_BYTES, MAX_KINDS, type Slice } from "../_wire/slice.ts";
 import type { Mismatch } from "../refusal.ts";
 import { ByteStream } from "./byte_stream.ts";
-
-/** The most kinds of message that a description may have. */
-const MAX_KINDS = 1024;
 
 /** Collects the description of a sender whose types differ, and maps them onto the receiver's own. */
 export class Translator {

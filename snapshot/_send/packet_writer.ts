@@ -4,7 +4,7 @@ import { COLUMN, PACKET, TABLE } from "../_model/contexts.ts";
 import { type Children, History } from "../_model/history.ts";
 import { valueOfKey } from "../_model/keys.ts";
 import type { Origin } from "../_model/origin.ts";
-import { type Fragment, type Packet } from "../_model/packet.ts";
+import type { Fragment, Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
 import { Action, LEAN, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";

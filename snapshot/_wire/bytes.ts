@@ -6,7 +6,7 @@ export function varint(value: number): number[] {
   return value < 128 ? [value] : [128 + value % 128, ...varint(Math.floor(value / 128))];
 }
 
-export function concat(pieces: ArrayLike<number>[]): Uint8Array {
+export function concat(pieces: ArrayLike<number>[]): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
   pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
   return bytes;

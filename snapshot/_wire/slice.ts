@@ -11,6 +11,8 @@ export const TICK_RECORD = 0, LOST_RECORD = 1, FIRST_KIND = 2;
 /** The most bytes of messages that wait for one connection, and so of one message. */
 export const MAX_MESSAGE_BYTES = 1 << 20;
 export const MAX_DESCRIPTION_BYTES = 1 << 21;
+/** The most kinds of message that a description may have. */
+export const MAX_KINDS = 1024;
 /** The offset in the ack of a receiver that has the whole description, and only lacks the sender's `initial` world. */
 export const HAS_DESCRIPTION = 2 * MAX_DESCRIPTION_BYTES;
 

@@ -124,7 +124,7 @@ export class ValueReader {
   }
 
   #createItem(field: Field, template: Value | undefined): Value {
-    const key = field.keyLayout && mapKeyOf(field, this.create(field.keyLayout, template?.key!.value));
+    const key = field.keyLayout && mapKeyOf(field, this.create(field.keyLayout, template?.key?.value));
     return this.create(field.layouts[0], template, key);
   }
 

@@ -117,7 +117,7 @@ export class ValueWriter {
   }
 
   #createItem(item: Value, template: Value | undefined): void {
-    if (item.key) this.create(item.key.value, template?.key!.value);
+    if (item.key) this.create(item.key.value, template?.key?.value);
     this.create(item, template);
   }
 

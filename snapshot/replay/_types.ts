@@ -2,11 +2,8 @@ import { fromUtf8 } from "@tickpack/bitstream/utf8";
 import { type AnyType, fromDescription } from "@tickpack/delta";
 import { decodeDescription } from "@tickpack/delta/shape";
 import { ByteReader } from "../_wire/bytes.ts";
-import { MAX_DESCRIPTION_BYTES } from "../_wire/slice.ts";
+import { MAX_DESCRIPTION_BYTES, MAX_KINDS } from "../_wire/slice.ts";
 import type { Messages } from "../options.ts";
-
-/** As many as a receiver takes from a sender with other types. */
-const MAX_KINDS = 1024;
 
 /** Rebuilds the types from a protocol's description. Throws if that is bad, or above the limits of one. */
 export function typesOf(description: Uint8Array): { type: AnyType; messages: Messages } {

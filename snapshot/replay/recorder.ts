@@ -60,7 +60,7 @@ export class Recorder<T, M extends Messages = Messages> {
    * Records the world as it is now, and returns bytes to append, most often none. It takes what `sender.capture` takes.
    * If it throws, that tick is left out and the recording can go on.
    */
-  record(state: T, tick: number = this.#nextTick, options?: CaptureOptions<T>): Uint8Array {
+  record(state: T, tick: number = this.#nextTick, options?: CaptureOptions<T>): Uint8Array<ArrayBuffer> {
     const connection = this.#open("record"), isKeyframe = this.#count % this.#keyframeEvery === 0;
     this.#sender.capture(state, tick, options);
     const run = this.#run ??= new RunWriter(isKeyframe, this.#count, tick);
@@ -77,14 +77,14 @@ export class Recorder<T, M extends Messages = Messages> {
   }
 
   /** Returns the bytes of all that is held back, so that a crash cannot lose it. */
-  flush(): Uint8Array {
+  flush(): Uint8Array<ArrayBuffer> {
     const run = this.#run;
     this.#run = undefined;
     return run ? concat([this.#nextHeader(), run.finish()]) : new Uint8Array(0);
   }
 
   /** Returns the last bytes of the file. A message that no tick has followed is not in it. */
-  finish(): Uint8Array {
+  finish(): Uint8Array<ArrayBuffer> {
     this.#open("finish").close();
     this.#connection = undefined;
     const end = writeChunk(Kind.END, [varint(this.#count), varint(this.#nextTick)]);
