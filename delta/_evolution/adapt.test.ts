@@ -43,6 +43,12 @@ test("a random type keeps its wire structure and its values, whether the receive
   }
 });
 
+test("null does not fit an object", () => {
+  for (const sent of [t.literal(null), t.enum([null]), t.either([t.literal(null), field(int)])]) {
+    assert.throws(() => adapt(field(sent), field(field(int))), SchemaMismatch);
+  }
+});
+
 test("values arrive as the receiver's type has them", () => {
   const cases = [
     [t.float({ step: 0.5 }), t.int({ max: 1 }), 7.4, 7.5],

@@ -5,7 +5,8 @@ export function fitsKind(sent: Shape, own: Shape): boolean {
   const kind = kindOf(own);
   // A literal or an enum is a narrow case of a string, a number, a boolean or another enum.
   const values = sent.kind === "constant" ? [sent.value] : sent.kind === "numeric" ? sent.values : undefined;
-  return kindOf(sent) === kind || !!values?.every((value) => kind === "enum" || kind === typeof value as string);
+  const fits = (value: unknown) => kind === "enum" || value !== null && kind === typeof value as string;
+  return kindOf(sent) === kind || !!values?.every(fits);
 }
 
 /** Names what must stay the same as a type evolves. */
