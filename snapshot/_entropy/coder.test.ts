@@ -99,6 +99,15 @@ Deno.test("the decoder refuses bytes that are left over, and a blob that is long
   assert.throws(() => decoderOf(encode((encoder) => encoder.count(0, 2 ** 40))).blob(0), isMalformed);
 });
 
+Deno.test("the decoder reads zeros past the end of a packet, whatever packets came before", () => {
+  const overrun = (decoder) => Array.from({ length: 400 }, () => decoder.symbol(0)), short = Uint8Array.of(200, 7);
+  const decoder = decoderOf(new Uint8Array(500).fill(77));
+  decoder.start(fresh(), new Uint8Array(40).fill(99), 0);
+  decoder.start(fresh(), short, 0);
+  assert.deepEqual(overrun(decoder), overrun(decoderOf(short)));
+  assert.ok(decoder.at > 50);
+});
+
 Deno.test("the encoder gives up past its limit", () => {
   assert.throws(() => encode((encoder) => encoder.bits(0, 16), fresh(), 2), (reason) => reason === OVERFLOW);
 });

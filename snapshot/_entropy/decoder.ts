@@ -20,11 +20,11 @@ export class Decoder extends Coder {
   /** Starts on a packet, past the `at` bytes of its envelope. */
   start(statistics: Statistics, packet: Uint8Array, at: number): void {
     this.begin(statistics, at + LOOKAHEAD);
-    const length = this.length = packet.length;
-    // The copy ends in zeros, so the loops need no test for the end.
+    const lastLength = this.length, length = this.length = packet.length;
+    // Only zeros follow the copy, however far a bad packet reads on, so the loops need no test for the end.
     const bytes = this.reserveBytes(length + 2 * LOOKAHEAD);
     bytes.set(packet);
-    for (let i = length; i < length + 2 * LOOKAHEAD; i++) bytes[i] = 0;
+    for (let i = length; i < lastLength; i++) bytes[i] = 0;
     this.low = bytes[at] << 24 | bytes[at + 1] << 16 | bytes[at + 2] << 8 | bytes[at + 3];
   }
 
