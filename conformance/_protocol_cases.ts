@@ -19,6 +19,16 @@ export function messageCases(): Case[] {
   return [
     ...onBothLinks("messages", { ticks: 30, players: 1, sender, before: talk }),
     ...onBothLinks("messages in slices", { ticks: 30, players: 1, sender, before: talk, connect: { maxBytes: 64 } }),
+    ...onBothLinks("messages of a server that restarts within a round trip", {
+      ticks: 24,
+      players: 1,
+      sender,
+      weather: { delay: 4 },
+      before(session, tick) {
+        if (tick === 2) session.startSender(sender);
+        if (tick < 8) session.connection.send("chat", `at ${tick}`);
+      },
+    }),
     play("messages that are lost", {
       ticks: 266,
       players: 1,
@@ -58,6 +68,7 @@ const CHANGES: Record<string, [t.AnyType, t.AnyType, Value, Value?]> = {
   "another typed array": [t.typedArray(Int8Array), t.typedArray(Float32Array), Int8Array.of(-1, 2)],
   "a recursive type": [Chain, Chain, { next: { next: {} } }],
   "no fit: a string for a number": [t.string(), t.int(), "x"],
+  "no fit: null for an object": [t.literal(null), t.object({ x: t.int() }), null],
   "no fit: no value": [t.optional(t.int()), t.int(), 1],
   "no fit: a missing field": [t.array(t.object({ id: t.int() })), t.array(Item), []],
   "no fit: another turn": [t.angle({ turn: 360, bits: 8 }), t.angle({ bits: 8 }), 0],

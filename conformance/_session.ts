@@ -2,6 +2,7 @@ import * as t from "@tickpack/delta";
 import { type Connection, type Messages, SnapshotSender } from "@tickpack/snapshot";
 import { seeded } from "../delta/_testing/random.ts";
 import { CALM, type Weather, Wire } from "../snapshot/_testing/network.ts";
+import { withSeededSession } from "../snapshot/_testing/seeded_session.ts";
 import type { Case, Setup, Step } from "./_case.ts";
 import { hintsOf } from "./_hints.ts";
 import { toJson, type Value } from "./_json.ts";
@@ -36,6 +37,7 @@ export class Session {
   readonly #packets: Wire;
   readonly #acks: Wire;
   #now = 0;
+  #connections = 0;
 
   constructor(name: string, sender: End, readonly options: SessionOptions = {}) {
     const setup = setupOf(options.receiver ?? sender);
@@ -54,7 +56,7 @@ export class Session {
   }
 
   connect(): void {
-    this.connection = this.sender.connect(this.options.connect);
+    this.connection = withSeededSession(++this.#connections, () => this.sender.connect(this.options.connect));
   }
 
   /** Makes a packet, which the receiver does not get. */

@@ -30,6 +30,10 @@ const KINDS: Record<string, [t.AnyType, Value[]]> = {
   "bool": [t.bool(), [true, false, false, true, true]],
   "enum": [t.enum(["key", 3, null, true]), [3, null, true, "key", true]],
   "literal": [t.object({ a: t.literal("same"), $b: t.int() }), [{ a: "same", $b: 1 }, { a: "same", $b: 2 }]],
+  "structs that only weigh": [
+    t.array(t.object({ a: t.tuple([t.object({}), t.vec2({ step: 1 }), ...range(4, t.literal)]) })),
+    [40, 3, 60].map((length) => range(length, () => ({ a: [{}, { x: 0, y: 0 }, 0, 1, 2, 3] }))),
+  ],
   "float": [t.float({ step: 0.01 }), [0.3, 0.6, 0.91, 1.2, -500, -500, 1e9]],
   "float in a range": [t.float({ min: -1, max: 1, bits: 8 }), [0, -1, 0.3, 1]],
   "angle": [t.angle({ turn: 360, step: 1 }), [340, 350, 0, 10, 5, 355, 175, 355, 174]],

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { Client, ROUTES, routesWith, settle } from "./_testing/client.ts";
 import { pair } from "./_testing/pair.ts";
+import { withSeededSession } from "./_testing/seeded_session.ts";
 import { assertShows, LINKS, mapOf, range, refusalOf, World, worldAt } from "./_testing/world.ts";
 import { fromColumns, intoColumns } from "./ecs/mod.ts";
 import { isLasting, SnapshotReceiver, SnapshotSender } from "./mod.ts";
@@ -10,7 +11,7 @@ import { isLasting, SnapshotReceiver, SnapshotSender } from "./mod.ts";
 for (const [name, route] of routesWith(70)) {
   test(`encode() fills a buffer with the packet that it would have returned on ${name}`, () => {
     const options = { messages: { chat: t.string() } }, sender = new SnapshotSender(World, options);
-    const [plain, filling] = [0, 1].map(() => new Client(sender, World, route, options));
+    const [plain, filling] = [0, 1].map(() => withSeededSession(1, () => new Client(sender, World, route, options)));
     const { connection } = filling, encode = connection.encode.bind(connection), memory = new Uint8Array(2000).fill(9);
     connection.encode = () => {
       const packet = encode(memory.subarray(10, 1990));
@@ -141,6 +142,25 @@ test("an ordered client of another version that never acks is told that the init
     if (!receiver.receive(connection.encode()) && receiver.needsResync) connection.resync();
   }
   assert.deepEqual([receiver.refusal, receiver.needsResync], ["initial-world", false]);
+});
+
+test("a packet has a bit for each object that it makes a receiver create, and for every four literals", () => {
+  const one = t.literal(1), nested = (depth, leaf) => depth ? t.object({ in: nested(depth - 1, leaf) }) : leaf;
+  const many = (type) => t.tuple(range(40).map(() => type));
+  const weights = [
+    [many(t.object({})), 41],
+    [many(t.tuple([])), 41],
+    [many(t.object({ one })), 51],
+    [many(t.vec2({ step: 1 })), 46],
+    [many(one), 11],
+    [nested(40, one), 40],
+  ];
+  for (const [element, weight] of weights) {
+    const { encode, receiver } = pair(t.array(element)), list = range(800).map(() => element.initial());
+    const packet = encode(list);
+    assert.ok(receiver.receive(packet));
+    assert.deepEqual([packet.length, receiver.state], [100 * weight, list]);
+  }
 });
 
 test("every function refuses a misspelt option", () => {

@@ -3,13 +3,14 @@ import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { below, pick, randomType, seeded } from "../delta/_testing/random.ts";
 import { Client, eachSeed, routesWith } from "./_testing/client.ts";
+import { withSeededSession } from "./_testing/seeded_session.ts";
 import { LINKS, mapOf, range } from "./_testing/world.ts";
 import { SnapshotSender } from "./mod.ts";
 
 /** The packets for a game, which is played with a random source for all that the client cannot see. */
 function packetsOf(type, route, newGame, hiddenSeed, options = {}) {
   const sender = new SnapshotSender(type, options), next = newGame(seeded(hiddenSeed), sender);
-  const client = new Client(sender, type, route, options);
+  const client = withSeededSession(1, () => new Client(sender, type, route, options));
   for (const now of range(60)) {
     sender.capture(next(now));
     if (now === 45) client.connection.resync();

@@ -104,6 +104,50 @@ for (const [name, link] of LINKS) {
   });
 }
 
+for (const [name, route] of routesWith(64)) {
+  test(`a session of any length hides no message of the next one on ${name}`, () => {
+    for (const length of [1, 2, 3, 5, 20]) {
+      for (const [restarts, missed] of [[true, 0], [true, 3], [false, 0], [false, 3]]) {
+        const { sender, client } = room(route), next = restarts ? new SnapshotSender(World, { messages }) : sender;
+        for (const _ of range(length)) sender.broadcast("chat", "old"), sender.capture(worldAt(0)), client.step();
+        for (const packet of client.down.take(Infinity)) client.receiver.receive(packet);
+        client.heard.length = 0;
+        client.connect(next);
+        for (const i of range(120)) {
+          if (i < 8) next.broadcast("chat", `${i}`);
+          next.capture(worldAt(0));
+          client.step((packet) => i < missed ? undefined : packet);
+        }
+        assert.deepEqual([client.heard.map(([, text]) => text).join(""), client.errors], ["01234567", []]);
+      }
+    }
+  });
+}
+
+test("a restarted server's first packet is no duplicate of the old server's on an ordered link", () => {
+  const { sender, client, tick } = room({ ordered: true }), restarted = new SnapshotSender(World, { messages });
+  sender.broadcast("chat", "welcome");
+  tick(0);
+  client.connect(restarted);
+  restarted.broadcast("chat", "welcome"), restarted.capture(worldAt(0)), client.step();
+  assert.equal(client.heard.length, 2);
+});
+
+test("a late key packet of an old connection repeats no message of either", () => {
+  const { sender, client } = room({ weather: { delay: 3 } }), old = client.connection;
+  sender.broadcast("chat", "old");
+  sender.capture(worldAt(0));
+  client.receiver.receive(old.encode());
+  const late = range(9).map(() => old.encode()).at(-1);
+  client.connect(sender);
+  sender.broadcast("chat", "new");
+  for (const now of range(60)) {
+    sender.capture(worldAt(now)), client.step();
+    if (now === 5) assert.ok(client.heard.length === 2 && client.receiver.receive(late));
+  }
+  assert.deepEqual([client.heard.map(([, text]) => text), client.state], [["old", "new"], worldAt(56)]);
+});
+
 test("the packets of a client that never acks do not grow with its messages", () => {
   const { sender, client, tick } = room({});
   for (const now of range(300)) sender.broadcast("blob", blobOf(100, now)), tick(now, () => undefined);
@@ -132,13 +176,13 @@ test("a broadcast keeps packets shared, and a private message parts them for one
   assert.deepEqual([a.heard.length, b.heard.length], [7, 6]);
 });
 
-test("a tick without messages costs no more than with no message types", () => {
+test("a tick without messages costs no more than with no message types, but for a key packet's session", () => {
   const { client, tick } = room({ ordered: true }),
     plain = new SnapshotSender(World),
     connection = plain.connect({ ordered: true });
   for (const now of range(10)) {
     tick(now), plain.capture(worldAt(now));
-    assert.equal(client.packets[now].length, connection.encode().length);
+    assert.equal(client.packets[now].length, connection.encode().length + (now ? 0 : 3));
   }
 });
 

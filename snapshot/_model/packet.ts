@@ -33,6 +33,8 @@ export class Packet<E extends Entry = Entry> {
   isKey = false;
   /** Set on the key packet of a link whose statistics are to learn less. */
   isLean = false;
+  /** In a key packet of a sender with messages, whose messages follow. Otherwise it is 0. */
+  session = 0;
   /** Whether all that it leaves out is as in its baseline. Otherwise it is partial, and says nothing of the rest. */
   isComplete = true;
   /** Whether both ends keep it, to commit it once it is acknowledged. */
@@ -64,7 +66,7 @@ export class Packet<E extends Entry = Entry> {
     // An engine stores new values in a new array faster than in an old one.
     this.values = new Array(this.updateCount);
     this.children = this.fragment = undefined;
-    this.spawnsAfter = this.updateCount = 0;
+    this.session = this.spawnsAfter = this.updateCount = 0;
     if (this.moves.length) this.moves = [];
     return this;
   }

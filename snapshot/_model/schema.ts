@@ -92,7 +92,8 @@ export class Schema {
       fields.push(field);
       if (field.kind !== "constant" && field.kind !== "table") codedFields.push(field);
     }
-    layout.weight += codedFields.length + (layout.width >> 4);
+    const constants = fields.filter(({ kind }) => kind === "constant").length;
+    layout.weight += innerObjectsOf(layout.type) + codedFields.length + (constants >> 2) + (layout.width >> 4);
     addLimits(layout, layout.type, []);
     return layout;
   }
@@ -186,6 +187,13 @@ function placeOf({ type: { shape }, path: keys }: Slot, place: Place): Place {
 
 export function joinPath(path: string, keys: readonly Key[]): string {
   return (path ? [path, ...keys] : keys).join(".");
+}
+
+/** How many structs and vectors are flattened into a type. A receiver makes an object for each. */
+function innerObjectsOf({ shape }: AnyType): number {
+  if (shape.kind !== "struct") return 0;
+  const isObject = ({ shape }: AnyType) => shape.kind === "struct" || shape.kind === "numeric" && !!shape.parts;
+  return shape.types.filter(isObject).reduce((count, type) => count + 1 + innerObjectsOf(type), 0);
 }
 
 function addLimits(layout: Layout, { shape }: AnyType, keys: Key[]): void {

@@ -157,23 +157,19 @@ export class Inbox implements Source {
       return this.#obstacle = origin;
     }
     const packet = reader.header(bytes, KEY_BODY, new Baseline([], origin.schema.statistics), isLossy);
-    const startsEmpty = reader.startsEmpty(origin), old = origin === this.replica.origin ? this.#link : undefined;
+    const startsEmpty = reader.endKeyHeader(origin), old = origin === this.replica.origin ? this.#link : undefined;
     if (!isLossy) {
       if (old instanceof OrderedLink && old.isLastPacket(hash) && !this.needsResync) return "duplicate";
-      this.#link = new OrderedLink(this.#startOver(origin, startsEmpty, packet, generation), reader, hash);
+      this.#link = new OrderedLink(this.#startOver(origin, startsEmpty, packet, generation === 0), reader, hash);
       return packet;
     }
 
     let link = old instanceof LossyLink ? old : undefined;
     const refusal = link?.refuseKey(generation, packet.seq);
     if (refusal) return refusal;
-    if (link?.generation === generation && this.replica.baseline.seq === 0) reader.body(this.replica);
-    else {this.#link = link = new LossyLink(
-        this.#startOver(origin, startsEmpty, packet, generation),
-        reader,
-        generation,
-        link,
-      );}
+    const isSameSession = packet.session === this.#mailbox.session;
+    if (link?.generation === generation && isSameSession && this.replica.baseline.seq === 0) reader.body(this.replica);
+    else this.#link = link = new LossyLink(this.#startOver(origin, startsEmpty, packet), reader, generation, link);
     return link.keep(packet, hash);
   }
 
@@ -197,14 +193,14 @@ export class Inbox implements Source {
   }
 
   /** The packet's check has held, so its sender has left the old link, even if its body is then refused. */
-  #startOver(origin: Origin, startsEmpty: boolean[], { tick }: Packet<Slot>, generation: number): Replica {
+  #startOver(origin: Origin, startsEmpty: boolean[], { session }: Packet<Slot>, isNewConnection = false): Replica {
     this.#link = undefined;
     if (origin !== this.replica.origin) {
       this.display.adopt(origin.schema);
       this.replica = new Replica(origin, this.display);
     }
     this.replica.reset(startsEmpty);
-    this.#mailbox.restart(generation === 0 || tick < this.tick);
+    this.#mailbox.restart(session, isNewConnection);
     this.#reader.body(this.replica);
     return this.replica;
   }

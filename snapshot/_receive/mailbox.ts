@@ -8,6 +8,14 @@ import { ByteStream } from "./byte_stream.ts";
 import type { Display } from "./display.ts";
 import { Painter } from "./painter.ts";
 
+/** The last message of a session that was told of: its tick, and its number among that tick's. */
+class Progress {
+  tick = -1;
+  count = 0;
+
+  constructor(readonly session: number) {}
+}
+
 /** Reads the stream of messages, and tells a display's observers of each once. */
 export class Mailbox {
   #stream = new ByteStream();
@@ -15,16 +23,22 @@ export class Mailbox {
   /** The tick of the messages being read, and how many of them have been. */
   #tick = -1;
   #count = 0;
-  /** The same for the last message that was told of. A link that starts over may repeat it. */
-  #lastTick = -1;
-  #lastCount = 0;
+  /** A link that starts over may repeat the messages up to here. */
+  #last = new Progress(0);
+  /** That of the session before, as a late key packet of an old session can interrupt a new one. */
+  #other = new Progress(0);
 
   constructor(readonly display: Display) {}
 
+  get session(): number {
+    return this.#last.session;
+  }
+
   /** Starts on the stream of a new link, which may be that of another connection. */
-  restart(isNewConnection: boolean): void {
+  restart(session: number, isNewConnection: boolean): void {
     this.#stream = new ByteStream();
-    if (isNewConnection) this.#lastTick = -1;
+    if (session !== this.session) [this.#last, this.#other] = [this.#other, this.#last];
+    if (session !== this.session || isNewConnection) this.#last = new Progress(session);
   }
 
   add(slice: Slice, kinds: MessageKind[]): void {
@@ -51,10 +65,11 @@ export class Mailbox {
 
   /** Moves on by some messages, and returns whether the last of them is new. */
   #advance(count: number): boolean {
+    const last = this.#last;
     this.#count += count;
-    if (this.#tick < this.#lastTick || this.#tick === this.#lastTick && this.#count <= this.#lastCount) return false;
-    this.#lastTick = this.#tick;
-    this.#lastCount = this.#count;
+    if (this.#tick < last.tick || this.#tick === last.tick && this.#count <= last.count) return false;
+    last.tick = this.#tick;
+    last.count = this.#count;
     return true;
   }
 

@@ -8,6 +8,7 @@ import type { Origin } from "../_model/origin.ts";
 import { NO_SPAWN, Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
 import { Action, LEAN, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { readSession } from "../_wire/session.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
 import { ValueReader } from "../_wire/value_reader.ts";
 import type { Replica } from "./replica.ts";
@@ -54,9 +55,12 @@ export class PacketReader {
     return packet;
   }
 
-  /** Reads what ends the header of a key packet: for each table, whether the link starts without its origin. */
-  startsEmpty({ schema, entities }: Origin): boolean[] {
-    return schema.tables.map(({ map, index }) => !!map && entities[index].size > 0 && this.decoder.bits(1) === 1);
+  /** Reads what ends the header of a key packet. Returns for each table whether the link starts without its origin. */
+  endKeyHeader({ schema, entities, protocol }: Origin): boolean[] {
+    const { decoder } = this;
+    const startsEmpty = schema.tables.map(({ map, index }) => !!map && entities[index].size > 0 && !!decoder.bits(1));
+    if (protocol.messages.length) this.#packet.session = readSession(decoder);
+    return startsEmpty;
   }
 
   body(replica: Replica): void {

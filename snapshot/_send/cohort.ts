@@ -14,6 +14,7 @@ export interface Member {
   seq: number;
   /** How many times it has started over. */
   generation: number;
+  readonly session: number;
   /** How many bytes it may yet spend on sharing. */
   readonly credit: number;
 }
@@ -77,7 +78,7 @@ export class Cohort {
   /** Moves some members to a copy of the baseline, which costs them no bytes. */
   split(members: Member[], birth: number): Cohort {
     const { view, writer } = this.stream,
-      cohort = new Cohort(new Stream(view, writer, false, this.stream), birth, this.generation);
+      cohort = new Cohort(new Stream(view, writer, false, this.stream.session, this.stream), birth, this.generation);
     cohort.chain = this.chain;
     cohort.captures = this.captures.slice();
     for (const member of members) {

@@ -1,5 +1,6 @@
 import type { Field } from "../_model/layout.ts";
 import { Origin } from "../_model/origin.ts";
+import { newSession } from "../_wire/session.ts";
 import type { Link } from "./link.ts";
 import { LossyLink } from "./lossy_link.ts";
 import { OrderedLink } from "./ordered_link.ts";
@@ -19,6 +20,7 @@ export class Hub {
   /** The same for clients of another version, who cannot be sure to hold the `initial` world. */
   #roomWithoutInitial: Room | undefined;
   readonly #views = new Set<ViewFeeds>();
+  #orderedSession: number | undefined;
 
   constructor(origin: Origin) {
     this.world = new World(origin);
@@ -55,13 +57,19 @@ export class Hub {
     this.#views.delete(view);
   }
 
-  newLink(view: ViewFeeds, isLossy: boolean, waivesInitial: boolean): Link {
+  /** Ordered connections share their key packets, and so their session. Generation 0 tells them apart. */
+  openSession(isLossy: boolean): number {
+    if (!this.post.kinds.length) return 0;
+    return isLossy ? newSession() : this.#orderedSession ??= newSession();
+  }
+
+  newLink(view: ViewFeeds, isLossy: boolean, session: number, waivesInitial: boolean): Link {
     const common = !waivesInitial ? this.#room : this.#roomWithoutInitial ??= new Room(
       this.#room.view,
       new PacketWriter(new Origin(this.world.origin.protocol, undefined, true)),
     );
-    if (isLossy) return new LossyLink(view, common.writer);
-    return new OrderedLink(view === common.view ? common : new Room(view, common.writer));
+    if (isLossy) return new LossyLink(view, common.writer, session);
+    return new OrderedLink(view === common.view ? common : new Room(view, common.writer), session);
   }
 
   #decideViews(): unknown[] {

@@ -28,6 +28,7 @@ export class LinkConnection implements Connection {
   readonly #hub: Hub;
   readonly #view: ViewFeeds;
   readonly #isLossy: boolean;
+  readonly #session: number;
   /** Undefined once it is closed. */
   #link: Link | undefined;
   #waivesInitial = false;
@@ -44,6 +45,7 @@ export class LinkConnection implements Connection {
     if (onOversized !== undefined) checkCallback(onOversized, "onOversized");
     this.maxBytes = maxBytes;
     this.#hub = hub;
+    this.#session = hub.openSession(isLossy);
     this.#onOversized = onOversized;
     this.#view = hub.openView(view === undefined ? new Map() : rulesOf(schema, view));
     this.#describer = new Describer(description, isLossy);
@@ -113,7 +115,8 @@ export class LinkConnection implements Connection {
   }
 
   #openLink(): void {
-    const link = this.#link = this.#hub.newLink(this.#view, this.#isLossy, this.#waivesInitial), queue = this.#queue;
+    const link = this.#link = this.#hub.newLink(this.#view, this.#isLossy, this.#session, this.#waivesInitial);
+    const queue = this.#queue;
     if (queue) link.onResolved = (seq, hasArrived) => queue.resolve(seq, hasArrived);
   }
 

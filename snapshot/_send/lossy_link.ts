@@ -44,10 +44,10 @@ export class LossyLink implements Link {
   #stalls = 0;
   #stalledAt = 0;
 
-  constructor(readonly view: ViewFeeds, readonly writer: PacketWriter) {}
+  constructor(readonly view: ViewFeeds, readonly writer: PacketWriter, readonly session: number) {}
 
   encode(maxBytes: number, room: number): Uint8Array {
-    const stream = this.stream ??= new Stream(this.view, this.writer, true), pending = this.#pending;
+    const stream = this.stream ??= new Stream(this.view, this.writer, true, this.session), pending = this.#pending;
     // Not at the ack, so that a large room brings each connection into the processor's caches once a tick.
     while (this.#answers.length) {
       const packet = pending.shift()!;

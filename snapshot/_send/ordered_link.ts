@@ -19,7 +19,7 @@ export class OrderedLink implements Link, Member {
   #ownBytes = 0;
   #handoverBytes = 0;
 
-  constructor(readonly room: Room) {}
+  constructor(readonly room: Room, readonly session: number) {}
 
   get stream(): Stream | undefined {
     return this.cohort?.stream;

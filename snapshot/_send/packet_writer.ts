@@ -7,6 +7,7 @@ import type { Origin } from "../_model/origin.ts";
 import type { Fragment, Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
 import { Action, LEAN, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { writeSession } from "../_wire/session.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
 import { ValueWriter } from "../_wire/value_writer.ts";
 import { rebase } from "./rebase.ts";
@@ -64,6 +65,7 @@ export class PacketWriter {
     for (const { layout: { map, index }, feed } of baseline.tables) {
       if (map && this.origin.entities[index].size) encoder.bits(feed.startsEmpty ? 1 : 0, 1);
     }
+    if (this.origin.protocol.messages.length) writeSession(encoder, packet.session);
   }
 
   /** Says of each active track of a table what has become of it. */

@@ -21,7 +21,7 @@ export class Room {
     const { generation } = member, capture = this.view.world.captures;
     let cohort = isAlone ? undefined : this.#cohorts.findLast((cohort) => cohort.isStarting(capture, generation));
     if (!cohort) {
-      cohort = new Cohort(new Stream(this.view, this.writer, false), ++this.#births, generation);
+      cohort = new Cohort(new Stream(this.view, this.writer, false, member.session), ++this.#births, generation);
       if (!isAlone) this.#cohorts.push(cohort);
     }
     cohort.members.add(member);

@@ -26,7 +26,13 @@ export class Stream {
   #spare: Packet<Track> | undefined;
 
   /** Starts from the origin, or as a copy of another stream's baseline. */
-  constructor(readonly view: ViewFeeds, readonly writer: PacketWriter, readonly isLossy: boolean, original?: Stream) {
+  constructor(
+    readonly view: ViewFeeds,
+    readonly writer: PacketWriter,
+    readonly isLossy: boolean,
+    readonly session: number,
+    original?: Stream,
+  ) {
     const { schema, entities } = writer.origin, from = original?.baseline;
     const tables = schema.tables.map((layout, i) => {
       const table = new TrackTable(layout, view.feeds[i]);
@@ -89,6 +95,7 @@ export class Stream {
   #newPacket(seq: number, isKept: boolean): Packet<Track> {
     const packet = (this.#spare ??= new Packet()).reset(seq, this.view.world.tick, this.baseline.seq === 0, isKept);
     packet.isLean = packet.isKey && this.view.rules.size > 0;
+    if (packet.isKey) packet.session = this.session;
     return packet;
   }
 
