@@ -12,7 +12,7 @@
  * const report = new BandwidthReport(World);
  * sender.capture({ score: 1000 });
  * report.add(sender.connect().encode());
- * assert.deepEqual(report.rows().map((row) => row.path), ["(headers)", "score"]);
+ * assert.deepEqual(report.rows().map((row) => row.path), ["(headers)", "score", "(bookkeeping)"]);
  * ```
  *
  * @module
