@@ -23,7 +23,7 @@ export function print(): void {
     "a predicate": (client: number) => ({ visible: (_: unknown, id: number) => id - client * 47 >>> 0 < SEEN }),
   };
   const rooms = [
-    ...Object.entries(views).map(([name, view]) => [name, view, 1200] as const),
+    ...Object.entries(views).map(([name, view]) => [name, view, 1100] as const),
     ["keys", views.keys, 100] as const,
   ];
   const rows = rooms.map(([name, view, maxBytes]) => {

@@ -25,7 +25,7 @@ export interface ClientHandlers {
 export interface RemoteClient<M extends Messages = Messages> {
   /** For one-shot messages, and to change the budget in `maxBytes`. The server encodes, acknowledges and closes it. */
   readonly connection: Connection<M>;
-  /** Whether the client is gone. Sending then does nothing. */
+  /** Whether the client is gone. `send` then does nothing, and `connection.send` throws. */
   readonly isClosed: boolean;
   /** Sends one of the game's own packets at once, for one more byte. A lossy link may lose, double or reorder it. */
   send(packet: ByteSource): void;

@@ -45,7 +45,9 @@ export function entitiesShape(
     refuseDefinition(whole.kind, "entities to be made by object()");
   }
   const key = whole.types[whole.keys.indexOf(keyField)];
-  if (!key?.shape.sortable) refuseDefinition(keyField, "key to name an int, string, bigint or enum field");
+  if (!key?.shape.sortable) {
+    refuseDefinition(keyField, "key to name an int without clamp, or a string, bigint or enum field");
+  }
   const isKept = (_: unknown, i: number) => whole.keys[i] !== keyField;
   // A strict entity still accepts its key, so the element must not be made strict anew.
   const element = define({

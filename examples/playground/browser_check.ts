@@ -99,7 +99,10 @@ for (const slider of ["#budget", "#precision"]) {
 
 await page.fill("#loss", "50");
 await wait(2500);
-const [total, ...bars] = await page.locator("#packed, #fields span").allInnerTexts();
+// A locator finds and reads in two steps, between which the page may show new figures.
+const [total, ...bars] = await page.evaluate(() =>
+  Array.from(document.querySelectorAll("#packed, #fields span"), (element) => element.textContent!)
+);
 assert.ok(Math.abs(bars.reduce((rest, bar) => rest - +bar, +total)) < 1, `${bars} do not add up to ${total}`);
 
 // From the key press on, every packet is lost. So only prediction can move the boat.

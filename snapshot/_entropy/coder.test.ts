@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { test } from "node:test";
 import { below, pick, seeded } from "../../delta/_testing/random.ts";
 import { priorsOf } from "../_model/contexts.ts";
 import { Decoder } from "./decoder.ts";
@@ -45,7 +46,7 @@ function writeCalls(encoder, calls) {
   }
 }
 
-Deno.test("the decoder reads what the encoder wrote, whether or not they learn inside", () => {
+test("the decoder reads what the encoder wrote, whether or not they learn inside", () => {
   for (let seed = 0; seed < 60; seed++) {
     const calls = randomCalls(seeded(seed)), statistics = fresh(), learns = seed % 2;
     const bytes = encode((encoder) => (learns && encoder.learnInside(), writeCalls(encoder, calls)), statistics);
@@ -60,7 +61,7 @@ Deno.test("the decoder reads what the encoder wrote, whether or not they learn i
   }
 });
 
-Deno.test("size() is the length of the packet, or one more", () => {
+test("size() is the length of the packet, or one more", () => {
   for (let seed = 0; seed < 40; seed++) {
     let size;
     const { length } = encode((encoder) => (writeCalls(encoder, randomCalls(seeded(seed))), size = encoder.size()));
@@ -68,7 +69,7 @@ Deno.test("size() is the length of the packet, or one more", () => {
   }
 });
 
-Deno.test("rewind() leaves no trace of what followed the mark", () => {
+test("rewind() leaves no trace of what followed the mark", () => {
   for (let seed = 0; seed < 20; seed++) {
     const random = seeded(seed), [first, undone, last] = [0, 1, 2].map(() => randomCalls(random));
     const bytes = encode((encoder) => {
@@ -83,23 +84,23 @@ Deno.test("rewind() leaves no trace of what followed the mark", () => {
   }
 });
 
-Deno.test("raw bits fill a packet from its back, lowest first", () => {
+test("raw bits fill a packet from its back, lowest first", () => {
   assert.deepEqual(encode((encoder) => encoder.bits(0x1234, 16)), Uint8Array.of(0, 0x12, 0x34));
 });
 
-Deno.test("a packet has as many bits as it weighs", () => {
+test("a packet has as many bits as it weighs", () => {
   const decoder = decoderOf(encode((encoder) => encoder.weight = 80));
   decoder.weigh(80);
   decoder.finish();
   assert.throws(() => decoder.weigh(1), isMalformed);
 });
 
-Deno.test("the decoder refuses bytes that are left over, and a blob that is longer than its packet", () => {
+test("the decoder refuses bytes that are left over, and a blob that is longer than its packet", () => {
   assert.throws(() => decoderOf(new Uint8Array(3)).finish(), isMalformed);
   assert.throws(() => decoderOf(encode((encoder) => encoder.count(0, 2 ** 40))).blob(0), isMalformed);
 });
 
-Deno.test("the decoder reads zeros past the end of a packet, whatever packets came before", () => {
+test("the decoder reads zeros past the end of a packet, whatever packets came before", () => {
   const overrun = (decoder) => Array.from({ length: 400 }, () => decoder.symbol(0)), short = Uint8Array.of(200, 7);
   const decoder = decoderOf(new Uint8Array(500).fill(77));
   decoder.start(fresh(), new Uint8Array(40).fill(99), 0);
@@ -108,6 +109,6 @@ Deno.test("the decoder reads zeros past the end of a packet, whatever packets ca
   assert.ok(decoder.at > 50);
 });
 
-Deno.test("the encoder gives up past its limit", () => {
+test("the encoder gives up past its limit", () => {
   assert.throws(() => encode((encoder) => encoder.bits(0, 16), fresh(), 2), (reason) => reason === OVERFLOW);
 });

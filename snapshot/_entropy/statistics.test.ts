@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { test } from "node:test";
 import { below, seeded } from "../../delta/_testing/random.ts";
 import { COLUMN, priorsOf } from "../_model/contexts.ts";
 import { Statistics } from "./statistics.ts";
@@ -8,7 +9,7 @@ const fresh = () => new Statistics(priorsOf(FIRST_COLUMN, 2));
 const repeated = (context, symbol, count) => new Array(count).fill(context << 5 | symbol);
 const sharesOf = (statistics, context) => Array.from({ length: 31 }, (_, s) => statistics.shareOf(context << 5 | s));
 
-Deno.test("every symbol keeps a share, and the shares add up to 2^15, whatever is learned", () => {
+test("every symbol keeps a share, and the shares add up to 2^15, whatever is learned", () => {
   for (let seed = 0; seed < 20; seed++) {
     const random = seeded(seed), statistics = fresh();
     statistics.isLean = seed % 2 === 1;
@@ -22,7 +23,7 @@ Deno.test("every symbol keeps a share, and the shares add up to 2^15, whatever i
   }
 });
 
-Deno.test("old symbols fade", () => {
+test("old symbols fade", () => {
   const statistics = fresh();
   statistics.learn(repeated(0, 7, 10000));
   assert.ok(sharesOf(statistics, 0)[7] > 32000);
@@ -30,7 +31,7 @@ Deno.test("old symbols fade", () => {
   assert.ok(sharesOf(statistics, 0)[9] > 31000);
 });
 
-Deno.test("columns share what they learn at first, and a busy context then learns alone", () => {
+test("columns share what they learn at first, and a busy context then learns alone", () => {
   const statistics = fresh();
   statistics.learn(repeated(FIRST_COLUMN, 5, 20));
   assert.deepEqual(sharesOf(statistics, SECOND_COLUMN), sharesOf(statistics, FIRST_COLUMN));
@@ -41,7 +42,7 @@ Deno.test("columns share what they learn at first, and a busy context then learn
   assert.deepEqual(sharesOf(statistics, SECOND_COLUMN), shared);
 });
 
-Deno.test("a clone learns as its original would, and apart from it", () => {
+test("a clone learns as its original would, and apart from it", () => {
   const original = fresh(), more = repeated(0, 2, 300);
   original.learn(repeated(0, 1, 77));
   const clone = original.clone(), before = sharesOf(original, 0);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { below, seeded } from "../../delta/_testing/random.ts";
 import { Baseline } from "./baseline.ts";
@@ -7,7 +8,7 @@ import { Schema } from "./schema.ts";
 import { Entry, Table } from "./table.ts";
 import { zeroOf } from "./value.ts";
 
-Deno.test("a schema numbers its contexts as the specification's example does", () => {
+test("a schema numbers its contexts as the specification's example does", () => {
   const Player = t.object({ at: t.vec2({ step: 1 }), name: t.string() });
   const { tables, statistics } = new Schema(t.object({ time: t.int(), players: t.map(t.int(), Player) }));
   const [world, players] = tables;
@@ -17,7 +18,7 @@ Deno.test("a schema numbers its contexts as the specification's example does", (
   assert.equal(players.layout.columnOf(1), 66 + 3 * 341);
 });
 
-Deno.test("a table keeps its entries in order of arrival, and those that changed lately active", () => {
+test("a table keeps its entries in order of arrival, and those that changed lately active", () => {
   const schema = new Schema(t.map(t.int(), t.int())), layout = schema.tables[1];
   for (let seed = 0; seed < 20; seed++) {
     const random = seeded(seed), table = new Table(layout), baseline = new Baseline([table], schema.statistics.clone());

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { below, pick, seeded } from "../../delta/_testing/random.ts";
 import { Decoder } from "../_entropy/decoder.ts";
@@ -35,29 +36,29 @@ function lastSymbols(type, rows) {
   return rows.map((codes) => send(codes)).at(-1);
 }
 
-Deno.test("a steady change is predicted exactly, also across lost packets", () => {
+test("a steady change is predicted exactly, also across lost packets", () => {
   const { send } = linkOf(t.int());
   send([10]);
   assert.deepEqual([send([20]), send([50], 3), send([60])], [[EXACT], [EXACT], [EXACT]]);
   assert.deepEqual(send([60]), [HELD]);
 });
 
-Deno.test("an angle is predicted through its wrap, and a decimal through a change of digits", () => {
+test("an angle is predicted through its wrap, and a decimal through a change of digits", () => {
   assert.deepEqual(lastSymbols(t.angle({ turn: 360, step: 1 }), [[345], [355], [5]]), [EXACT]);
   assert.equal(lastSymbols(t.float64(), [[2, 125], [1, 15], [2, 175]])[1], EXACT);
 });
 
-Deno.test("a jump is not expected again, nor a change of an enum", () => {
+test("a jump is not expected again, nor a change of an enum", () => {
   assert.deepEqual(lastSymbols(t.int(), [[2 ** 19], [2 ** 19]]), [EXACT]);
   assert.deepEqual(lastSymbols(t.enum(["a", "b", "c"]), [[1], [1]]), [EXACT]);
 });
 
-Deno.test("thirty still lanes take one symbol", () => {
+test("thirty still lanes take one symbol", () => {
   const zeros = new Array(60).fill(0);
   assert.deepEqual(lastSymbols(t.tuple(zeros.map(() => t.int())), [zeros, zeros]), [0, 0]);
 });
 
-Deno.test("any codes within their lanes are read back, after any past", () => {
+test("any codes within their lanes are read back, after any past", () => {
   const angles = [2, 9, 30, 32].map((bits) => t.angle({ bits }));
   const kinds = [t.int(), t.bool(), t.float32(), t.float64(), t.quaternion({ bits: 10 }), ...angles];
   const steps = [0, 1, 4096, 4097, 2 ** 19, 2 ** 31, 2 ** 32, 2 ** 52];
