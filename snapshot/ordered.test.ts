@@ -171,6 +171,43 @@ test("connections share one packet, and late joiners and resynced ones come to s
   }
 });
 
+/** The packets of each client that joins a world whose statistics cost too much to hand over. */
+function joinersOfWideWorld(joinTicks, onTick = () => {}) {
+  const Wide = t.tuple(range(60).map(() => t.int())), sender = new SnapshotSender(Wide), clients = [];
+  for (const tick of range(joinTicks.at(-1) + 1000)) {
+    const state = range(60).map((field) => noise(tick, field) >> field % 10);
+    if (joinTicks.includes(tick)) {
+      clients.push({
+        connection: sender.connect({ ordered: true }),
+        receiver: new SnapshotReceiver(Wide),
+        packets: [],
+      });
+    }
+    onTick(tick, clients);
+    sender.capture(state, tick);
+    for (const { connection, receiver, packets } of clients) {
+      packets[tick] = connection.encode();
+      assert.ok(receiver.receive(packets[tick]), receiver.refusal);
+      assert.deepEqual(receiver.state, state);
+    }
+  }
+  return clients.map(({ packets }) => packets);
+}
+
+test("late joiners who cannot afford a handover regroup, for at most 15% more bytes", () => {
+  const [, ...joiners] = joinersOfWideWorld([0, 100, 130, 200]), [alone] = joinersOfWideWorld([100]);
+  const bytesOf = (packets) => packets.slice(100, 1100).reduce((sum, { length }) => sum + length, 0);
+  const streamsAt = (tick) => new Set(joiners.map((packets) => packets[tick])).size;
+  assert.deepEqual([streamsAt(250), streamsAt(260)], [3, 1]);
+  assert.ok(bytesOf(joiners[0]) <= 1.15 * bytesOf(alone));
+});
+
+test("a resync changes no packet's size for a client that regroups", () => {
+  const sizesOf = ([, , packets]) => packets.map(({ length }) => length);
+  const resynced = joinersOfWideWorld([0, 1, 400], (tick, clients) => tick === 420 && clients[1].connection.resync());
+  assert.deepEqual(sizesOf(resynced).slice(0, 1000), sizesOf(joinersOfWideWorld([0, 1, 400])).slice(0, 1000));
+});
+
 test("clients that skip, resync, leave and join at random never disturb the others", () => {
   const { join, step } = room(), clients = range(8).map(join);
   for (const tick of range(400)) {

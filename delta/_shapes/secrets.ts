@@ -12,7 +12,7 @@ export function forbidSecrets(type: AnyType): void {
     refuseDefinition(
       "secret()",
       "a secret only where a snapshot can hide it: not in a set, a key, a custom type or a map with keys other than " +
-        "int, string or enum (make the whole field secret)",
+        "int without clamp, string or enum (make the whole field secret)",
     );
   }
   if (shape.kind === "lazy") shape.forbidSecrets();

@@ -36,6 +36,8 @@ export class Cohort {
   captures: number[] = new Array(MERGE_PACKETS).fill(0);
   /** The packet that takes its members into another cohort, in place of its own for that capture. */
   handover: { capture: number; bytes: Uint8Array; target: Cohort; seq: number } | undefined = undefined;
+  /** The capture on which it took in young cohorts and began to learn anew, or 0. */
+  regroupedAt = 0;
   #packet: Packet<Track> | undefined = undefined;
 
   /** A lower `birth` is an older cohort. Links only ever pay to join an older one. */
@@ -75,12 +77,18 @@ export class Cohort {
     this.takers = 0;
   }
 
+  close(): void {
+    this.stream.close();
+    this.#packet = undefined;
+  }
+
   /** Moves some members to a copy of the baseline, which costs them no bytes. */
   split(members: Member[], birth: number): Cohort {
     const { view, writer } = this.stream,
       cohort = new Cohort(new Stream(view, writer, false, this.stream.session, this.stream), birth, this.generation);
     cohort.chain = this.chain;
     cohort.captures = this.captures.slice();
+    cohort.regroupedAt = this.regroupedAt;
     for (const member of members) {
       this.members.delete(member);
       cohort.members.add(member);

@@ -18,6 +18,7 @@ export class OrderedLink implements Link, Member {
   #packets = 0;
   #ownBytes = 0;
   #handoverBytes = 0;
+  #hasRegrouped = false;
 
   constructor(readonly room: Room, readonly session: number) {}
 
@@ -26,6 +27,8 @@ export class OrderedLink implements Link, Member {
   }
 
   get credit(): number {
+    // Learning twice has used up the share of the first packets.
+    if (this.#hasRegrouped && this.#packets < FIRST_PACKETS) return 0;
     const bytes = this.#ownBytes + SMALLEST_PACKET * Math.max(0, FIRST_PACKETS - this.#packets);
     return bytes * HANDOVER_SHARE - this.#handoverBytes;
   }
@@ -59,7 +62,7 @@ export class OrderedLink implements Link, Member {
     let cohort = this.cohort!;
     if (this.seq === cohort.stream.seq || cohort.capture !== capture) {
       cohort = room.settle(this, false);
-      if (cohort.handover?.capture !== capture) room.seekMerger(cohort);
+      if (cohort.handover?.capture !== capture) room.planHandover(cohort, space);
       const { handover } = cohort;
       const bytes = handover?.capture === capture && handover.bytes.length <= space && this.#handOver(handover);
       if (bytes) return bytes;
@@ -79,10 +82,11 @@ export class OrderedLink implements Link, Member {
 
   /** Gives undefined if the target has moved on or ended since the handover was written. */
   #handOver({ target, bytes, capture, seq }: NonNullable<Cohort["handover"]>): Uint8Array | undefined {
-    if (!target.members.size || !target.isPending || target.capture !== capture || target.stream.seq !== seq) return;
+    if (!target.isPending || target.capture !== capture || target.stream.seq !== seq) return;
     this.room.leave(this);
     target.members.add(this);
     this.#take(this.cohort = target);
+    this.#hasRegrouped ||= target.regroupedAt === capture;
     this.#handoverBytes += bytes.length - this.length;
     this.length = bytes.length;
     return bytes;

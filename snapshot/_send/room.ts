@@ -7,6 +7,9 @@ import type { ViewFeeds } from "./view_feeds.ts";
 /** About the bytes that a handover takes for each distribution, until one has been written. */
 const BYTES_PER_DISTRIBUTION = 7;
 
+/** Young cohorts regroup once in this many captures. */
+const REGROUP_CAPTURES = 256;
+
 /** The ordered links with one view. It keeps them in as few cohorts as they can afford. */
 export class Room {
   /** Those that others may join, oldest first. */
@@ -35,9 +38,7 @@ export class Room {
     member.cohort = undefined;
     cohort.members.delete(member);
     if (member.seq === cohort.stream.seq) cohort.takers--;
-    if (cohort.members.size) return;
-    cohort.stream.close();
-    this.#unlist(cohort);
+    if (!cohort.members.size) this.#close(cohort);
   }
 
   /** Brings the member's cohort to where the member is, with its last packet committed, and returns it. */
@@ -50,14 +51,56 @@ export class Room {
     return cohort;
   }
 
+  /** Prepares a handover, if one is due. The member who asks has this much space for it. */
+  planHandover(cohort: Cohort, space: number): void {
+    if (cohort === this.#cohorts[0] || cohort.stream.seq < MERGE_PACKETS) return;
+    const round = Math.floor(this.view.world.captures / REGROUP_CAPTURES);
+    if (this.#isYoung(cohort) && cohort.capture < round * REGROUP_CAPTURES) this.#regroup(cohort, space);
+    else if (cohort.stream.seq % MERGE_PACKETS === 0) this.#seekMerger(cohort);
+  }
+
+  #isYoung(cohort: Cohort): boolean {
+    return !cohort.regroupedAt && cohort.stream.seq < 2 * REGROUP_CAPTURES && cohort !== this.#cohorts[0];
+  }
+
+  /**
+   * Learned statistics take kilobytes to hand over, and fresh ones nothing. So young cohorts drop the little that they
+   * have learned, and go on as one. A lone one does so too, or another client's resync could be what makes it pay.
+   */
+  #regroup(cohort: Cohort, space: number): void {
+    const capture = this.view.world.captures;
+    const target =
+      this.#cohorts.find((other) =>
+        other.regroupedAt === capture && other.isPending && other.bytes && cohort.isInStepWith(other)
+      ) ?? this.#startAfresh(cohort);
+    const bytes = this.#writeHandover(cohort, target);
+    if (bytes.length <= space) cohort.handover = { capture, bytes, target, seq: target.stream.seq };
+    else if (!target.members.size) this.#close(target);
+  }
+
+  /** A copy of a cohort with fresh statistics, no members, and its packet for the last capture. */
+  #startAfresh(cohort: Cohort): Cohort {
+    const fresh = cohort.split([], ++this.#births);
+    fresh.regroupedAt = this.view.world.captures;
+    fresh.stream.baseline.statistics = this.writer.origin.schema.statistics.clone();
+    fresh.write(MAX_BYTES, true);
+    this.#list(fresh);
+    return fresh;
+  }
+
+  #writeHandover({ chain }: Cohort, target: Cohort): Uint8Array {
+    return writeHandover(this.writer.encoder, target.stream.baseline.statistics, chain, target.chain, target.bytes!);
+  }
+
   /** Prepares a handover to the oldest cohort that is in step and that all members can afford, if there is one. */
-  seekMerger(cohort: Cohort): void {
-    if (cohort.stream.seq % MERGE_PACKETS !== 0 || cohort === this.#cohorts[0]) return;
+  #seekMerger(cohort: Cohort): void {
     if (!this.#cohorts.includes(cohort)) this.#list(cohort);
     const capture = this.view.world.captures;
     let credit = Infinity;
     for (const member of cohort.members) credit = Math.min(credit, member.credit);
     for (const target of this.#cohorts.slice(0, this.#cohorts.indexOf(cohort))) {
+      // What a young cohort has learned is about to be dropped.
+      if (this.#isYoung(target)) continue;
       const { statistics } = target.stream.baseline;
       const distributions = statistics.owners.length - statistics.priors.counts.length;
       if (distributions * this.#bytesPerDistribution > credit || target.handover?.capture === capture) continue;
@@ -66,7 +109,7 @@ export class Room {
       if (target.capture !== capture) target.write(MAX_BYTES, true);
       if (!target.isPending || !target.bytes) continue;
 
-      const bytes = writeHandover(this.writer.encoder, statistics, cohort.chain, target.chain, target.bytes);
+      const bytes = this.#writeHandover(cohort, target);
       const cost = bytes.length - target.bytes.length;
       this.#bytesPerDistribution = cost / Math.max(distributions, 1);
       if (cost <= credit) cohort.handover = { capture, bytes, target, seq: target.stream.seq };
@@ -81,12 +124,14 @@ export class Room {
       const split = cohort.split(laggards, ++this.#births);
       if (laggards.length > cohort.members.size) [split.birth, cohort.birth] = [cohort.birth, split.birth];
       this.#list(split);
-      if (!cohort.members.size) {
-        cohort.stream.close();
-        return this.#unlist(cohort);
-      }
+      if (!cohort.members.size) return this.#close(cohort);
     }
     cohort.commit();
+  }
+
+  #close(cohort: Cohort): void {
+    cohort.close();
+    this.#unlist(cohort);
   }
 
   #list(cohort: Cohort): void {
