@@ -1,0 +1,62 @@
+using System;
+using System.Collections.Generic;
+
+namespace Tickpack
+{
+    /// <summary>JavaScript's undefined: an optional or secret field that has no value.</summary>
+    public sealed class NoValue
+    {
+        private NoValue() { }
+
+        /// <summary>The only instance.</summary>
+        public static NoValue Instance { get; } = new();
+    }
+
+    /// <summary>A JavaScript Date, whose range is wider than that of DateTime.</summary>
+    public readonly struct Timestamp
+    {
+        private const double MaxMilliseconds = 8.64e15;
+
+        /// <summary>Drops any fraction of a millisecond, as a Date does.</summary>
+        public Timestamp(double milliseconds) =>
+            Milliseconds = Math.Abs(milliseconds) <= MaxMilliseconds ? (long)milliseconds : double.NaN;
+
+        /// <summary>The milliseconds since 1970, or NaN for an invalid date.</summary>
+        public double Milliseconds { get; }
+    }
+
+    /// <summary>The objects of an entities type, by key. Each has its key field too.</summary>
+    public sealed class EntityMap : Dictionary<object, object?> { }
+
+    /// <summary>A message from the sender.</summary>
+    public sealed class Message
+    {
+        internal Message(string name, long tick, object? value) => (Name, Tick, Value) = (name, tick, value);
+
+        /// <summary>The name of its kind.</summary>
+        public string Name { get; }
+
+        /// <summary>The tick at which it was sent.</summary>
+        public long Tick { get; }
+
+        /// <summary>Its contents, in the same form as the state.</summary>
+        public object? Value { get; }
+    }
+
+    /// <summary>An entity of an outermost map, record or entities.</summary>
+    public sealed class Entity
+    {
+        private readonly ShownEntity shown;
+
+        internal Entity(string path, object key, ShownEntity shown) => (Path, Key, this.shown) = (path, key, shown);
+
+        /// <summary>The fields that lead to its map, joined by dots.</summary>
+        public string Path { get; }
+
+        /// <summary>Its key: a double, a string or a BigInteger.</summary>
+        public object Key { get; }
+
+        /// <summary>Its value. For a removal, that is the last one.</summary>
+        public object? Value => shown.Presented;
+    }
+}
