@@ -83,10 +83,7 @@ namespace Tickpack
         private void NoteEntity(string path, object key, ShownEntity? before, ShownEntity? after)
         {
             var handler = before == null ? Added : after == null ? Removed : Changed;
-
-            // A lossy link repeats a value until it is acknowledged.
-            if (handler == null || SameContent.Instance.Equals(before?.Value, after?.Value)) return;
-            Raise(handler, new Entity(path, key, after ?? before!));
+            if (handler != null) Raise(handler, new Entity(path, key, after ?? before!));
         }
 
         private void Raise(Action<Entity> handler, Entity entity) => entityEvents.Enqueue(() => handler(entity));

@@ -14,6 +14,8 @@ namespace Tickpack.Tests
 
         public string Name => json.GetProperty("name").GetRawText();
 
+        public TypeDescription Type => TypeOf(json.GetProperty("type"));
+
         public IEnumerable<byte[]> Packets => Steps.Select(PacketOf);
 
         private IEnumerable<JsonElement> Steps => json.GetProperty("steps").EnumerateArray();
@@ -24,7 +26,7 @@ namespace Tickpack.Tests
             foreach (var kind in MembersOf("messages")) options.Messages[kind.Name] = TypeOf(kind.Value);
             foreach (var field in MembersOf("defaults")) options.Defaults[field.Name] = States.FromJson(DataOf(field.Value));
             if (json.TryGetProperty("origin", out var origin)) options.InitialCodes = origin.GetRawText();
-            return new SnapshotReceiver(TypeOf(json.GetProperty("type")), options);
+            return new SnapshotReceiver(Type, options);
         }
 
         public void Run()

@@ -13,12 +13,17 @@ namespace Tickpack.Tests
 
         private static int Main(string[] files)
         {
+            Run("setup", Setup.Test);
             foreach (var file in files)
             {
                 using var document = JsonDocument.Parse(File.ReadAllBytes(file), new JsonDocumentOptions { MaxDepth = 1024 });
                 foreach (var test in document.RootElement.EnumerateArray().Select(json => new Case(json)))
                 {
-                    Run($"{Path.GetFileName(file)}: {test.Name}", test.Run);
+                    var name = $"{Path.GetFileName(file)}: {test.Name}";
+                    Run(name, test.Run);
+                    Run($"{name}, events", () => Events.Test(test));
+                    Run($"{name}, damaged packets", () => Damage.TestPackets(test));
+                    Run($"{name}, damaged descriptions", () => Damage.TestDescriptions(test));
                 }
             }
             Console.WriteLine($"{passed} passed, {failed} failed");

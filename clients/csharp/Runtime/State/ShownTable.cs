@@ -6,18 +6,18 @@ namespace Tickpack
     /// <summary>An entity as the game sees it.</summary>
     internal sealed class ShownEntity
     {
-        public readonly Value Value;
-        public readonly TypeNode? Map;
+        public Value Value;
 
         /// <summary>Tells entities apart that have the same key in turn.</summary>
         public long Life;
 
+        private readonly TypeNode? map;
         private object? presented;
 
-        public ShownEntity(Value value, TypeNode? map) => (Value, Map) = (value, map);
+        public ShownEntity(Value value, TypeNode? map) => (Value, this.map) = (value, map);
 
         /// <summary>An entity of a map is built once, so that states share those that have not changed.</summary>
-        public object? Presented => presented ??= Presenter.PresentItem(Map!, Value);
+        public object? Presented => presented ??= Presenter.PresentItem(map!, Value);
     }
 
     /// <summary>Hears that an entity of a map has come, changed or gone.</summary>
@@ -44,7 +44,14 @@ namespace Tickpack
                 Show(key, null);
                 before = null;
             }
-            if (before?.Value == value) return;
+            if (before == null && value == null) return;
+
+            // A lossy link repeats a value until it is acknowledged, which is no change.
+            if (before != null && SameContent.Instance.Equals(before.Value, value))
+            {
+                (before.Value, before.Life) = (value!, life ?? before.Life);
+                return;
+            }
 
             var after = value == null ? null : new ShownEntity(value, Table.Map) { Life = life ?? before?.Life ?? 0 };
             if (after == null) Entities.Remove(key);
