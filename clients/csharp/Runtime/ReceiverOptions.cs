@@ -39,7 +39,8 @@ namespace Tickpack
 
             Visit(world, "");
             if (unused.Count == 0) return byType;
-            throw new ArgumentException($"There is a default for \"{unused.First()}\", but the world has no such field.");
+            throw new ArgumentException(
+                $"There is a default for \"{unused.First()}\", but the world has no such field.");
         }
     }
 }

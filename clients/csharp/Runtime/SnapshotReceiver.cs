@@ -59,7 +59,9 @@ namespace Tickpack
 
         internal Origins Origins { get; }
 
-        /// <summary>Applies a packet, or says why not. A refused packet changes neither the state nor the tick.</summary>
+        /// <summary>
+        /// Applies a packet, or says why not. A refused packet changes neither the state nor the tick.
+        /// </summary>
         public Refusal Receive(ReadOnlySpan<byte> bytes)
         {
             try

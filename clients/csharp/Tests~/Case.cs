@@ -24,7 +24,10 @@ namespace Tickpack.Tests
         {
             var options = new ReceiverOptions();
             foreach (var kind in MembersOf("messages")) options.Messages[kind.Name] = TypeOf(kind.Value);
-            foreach (var field in MembersOf("defaults")) options.Defaults[field.Name] = States.FromJson(DataOf(field.Value));
+            foreach (var field in MembersOf("defaults"))
+            {
+                options.Defaults[field.Name] = States.FromJson(DataOf(field.Value));
+            }
             if (json.TryGetProperty("origin", out var origin)) options.InitialCodes = origin.GetRawText();
             return new SnapshotReceiver(Type, options);
         }
@@ -45,7 +48,7 @@ namespace Tickpack.Tests
             });
             receiver.ErrorReported += _ => errors++;
 
-            foreach (var (index, step) in Steps.Index())
+            foreach (var (index, step) in Steps.Select((step, index) => (index, step)))
             {
                 void Check(string name, object? actual, object? byDefault = null) =>
                     Expect($"step {index}, {name}", Get(step, name) ?? byDefault, actual);
@@ -55,7 +58,7 @@ namespace Tickpack.Tests
                 var refusal = receiver.Receive(PacketOf(step));
                 Check("refusal", JsonNamingPolicy.KebabCaseLower.ConvertName(refusal.ToString()), "none");
                 Check("tick", (double)receiver.Tick);
-                Check("ack", Convert.ToHexStringLower(receiver.Ack()));
+                Check("ack", Convert.ToHexString(receiver.Ack()).ToLowerInvariant());
                 Check("needsResync", receiver.NeedsResync, false);
                 Check("messages", messages.ToArray(), new List<object?>());
                 Check("errors", errors, 0.0);
@@ -64,7 +67,8 @@ namespace Tickpack.Tests
             }
         }
 
-        private static byte[] PacketOf(JsonElement step) => Convert.FromHexString(step.GetProperty("packet").GetString()!);
+        private static byte[] PacketOf(JsonElement step) =>
+            Convert.FromHexString(step.GetProperty("packet").GetString()!);
 
         private static TypeDescription TypeOf(JsonElement type) => TypeDescription.Parse(type.GetRawText());
 
@@ -77,7 +81,8 @@ namespace Tickpack.Tests
         private static void Expect(string what, object? expected, object? actual)
         {
             if (States.Match(expected, actual)) return;
-            throw new InvalidOperationException($"{what}\n  expected {States.Print(expected)}\n  actual   {States.Print(actual)}");
+            throw new InvalidOperationException(
+                $"{what}\n  expected {States.Print(expected)}\n  actual   {States.Print(actual)}");
         }
 
         private IEnumerable<JsonProperty> MembersOf(string name) =>

@@ -17,7 +17,7 @@ namespace Tickpack.Tests
                 var receiver = test.NewReceiver();
                 var first = random.Next(2) * random.Next(packets.Length);
                 uint chain = 0;
-                foreach (var (index, packet) in packets.Take(first + 3).Index())
+                foreach (var (index, packet) in packets.Take(first + 3).Select((packet, index) => (index, packet)))
                 {
                     var bytes = index < first ? packet : Reseal(Damaged(packet, random), packet, chain);
                     var before = (receiver.State, receiver.Tick);
@@ -66,7 +66,8 @@ namespace Tickpack.Tests
             if (bytes.Length <= Envelope.SealLength) return bytes;
             if (bytes[0] < Envelope.FirstDelta)
             {
-                var hash = Envelope.Hash(bytes, bytes[0] switch { Envelope.Key => 0, Envelope.Handover => chain, var kind => kind });
+                var before = bytes[0] switch { Envelope.Key => 0u, Envelope.Handover => chain, var kind => kind };
+                var hash = Envelope.Hash(bytes, before);
                 (bytes[1], bytes[2], bytes[3]) = ((byte)hash, (byte)(hash >> 8), (byte)(hash >> 16));
             }
             else if ((original[0] - Envelope.FirstDelta) * 256 + original[1] == HashOf(original, chain) % 63488)

@@ -12,7 +12,8 @@ namespace Tickpack.Tests
             // It follows the maps that are fields of the world, since the state always has those.
             var receiver = test.NewReceiver();
             var root = receiver.Origins.Own.Protocol.World.Root;
-            var paths = root.Type.Members.Where(it => it.Type.IsMap && it.Type.Key!.IsPlainKey).Select(it => it.Name).ToList();
+            var paths = root.Type.Members.Where(it => it.Type.IsMap && it.Type.Key!.IsPlainKey)
+                .Select(it => it.Name).ToList();
             if (root.Type.Kind != Kind.Object || paths.Count == 0) return;
 
             IDictionary MapAt(string path) => (IDictionary)((IDictionary)receiver.State!)[path]!;
@@ -37,7 +38,8 @@ namespace Tickpack.Tests
                 {
                     var map = MapAt(path);
                     Assert.That(map.Count == mirror.Count, $"the events give the keys of {path}");
-                    Assert.That(mirror.All(it => ReferenceEquals(it.Value, map[it.Key])), $"the events give the values of {path}");
+                    var areSame = mirror.All(it => ReferenceEquals(it.Value, map[it.Key]));
+                    Assert.That(areSame, $"the events give the values of {path}");
                 }
             }
         }

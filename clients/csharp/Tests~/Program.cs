@@ -16,7 +16,8 @@ namespace Tickpack.Tests
             Run("setup", Setup.Test);
             foreach (var file in files)
             {
-                using var document = JsonDocument.Parse(File.ReadAllBytes(file), new JsonDocumentOptions { MaxDepth = 1024 });
+                using var document = JsonDocument.Parse(
+                    File.ReadAllBytes(file), new JsonDocumentOptions { MaxDepth = 1024 });
                 foreach (var test in document.RootElement.EnumerateArray().Select(json => new Case(json)))
                 {
                     var name = $"{Path.GetFileName(file)}: {test.Name}";

@@ -23,8 +23,10 @@ namespace Tickpack.Tests
 
             var type = Parse("{'kind':'object','fields':[{'name':'mana','type':{'kind':'int'}}]}");
             void Make(ReceiverOptions options) => _ = new SnapshotReceiver(type, options);
-            Assert.Throws<ArgumentException>(() => Make(new() { Defaults = { ["manna"] = 1.0 } }), "a misspelt default");
-            Assert.Throws<FormatException>(() => Make(new() { InitialCodes = "[[]]" }), "an initial world of another type");
+            Assert.Throws<ArgumentException>(
+                () => Make(new() { Defaults = { ["manna"] = 1.0 } }), "a misspelt default");
+            Assert.Throws<FormatException>(
+                () => Make(new() { InitialCodes = "[[]]" }), "an initial world of another type");
         }
 
         private static TypeDescription Parse(string json) => TypeDescription.Parse(json.Replace('\'', '"'));

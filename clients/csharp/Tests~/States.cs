@@ -41,7 +41,8 @@ namespace Tickpack.Tests
             _ => Convert.ToString(value, CultureInfo.InvariantCulture)!,
         };
 
-        private static bool IsTag(string name) => name.StartsWith('$') && !name.StartsWith("$$", StringComparison.Ordinal);
+        private static bool IsTag(string name) =>
+            name.StartsWith('$') && !name.StartsWith("$$", StringComparison.Ordinal);
 
         private static bool IsSame(double a, double b) => a.Equals(b) && (a != 0 || 1 / a == 1 / b);
 
@@ -60,13 +61,15 @@ namespace Tickpack.Tests
         {
             ("$undefined", _, NoValue) => true,
             ("$number", string text, double number) => IsSame(double.Parse(text, CultureInfo.InvariantCulture), number),
-            ("$bigint", string text, BigInteger integer) => BigInteger.Parse(text, CultureInfo.InvariantCulture) == integer,
+            ("$bigint", string text, BigInteger integer) =>
+                BigInteger.Parse(text, CultureInfo.InvariantCulture) == integer,
             ("$bytes", string hex, byte[] bytes) => Convert.FromHexString(hex).SequenceEqual(bytes),
             ("$date", _, Timestamp date) => Match(json, date.Milliseconds),
             ("$set", List<object?> list, HashSet<object?> set) => MatchInAnyOrder(list, set),
             ("$map", List<object?> list, KeyValuePair<object?, object?>[] pairs) =>
                 MatchInAnyOrder(list, pairs.Select(pair => new[] { pair.Key, pair.Value })),
-            ("$map", _, Dictionary<object, object?> map and not EntityMap) => MatchTagged(tag, json, Pairs(map).ToArray()),
+            ("$map", _, Dictionary<object, object?> map and not EntityMap) =>
+                MatchTagged(tag, json, Pairs(map).ToArray()),
             (_, _, Array array) when tag.Replace("Clamped", "") == TagOf(array) =>
                 Match(json, array.Cast<object>().Select(Widen).ToArray()),
             _ => false,

@@ -12,7 +12,9 @@ namespace Tickpack
         /// <summary>The packet that brought the value.</summary>
         public readonly long Seq;
 
-        /// <summary>By coded field: the History of its option, or a History[] of its items. Any may be missing.</summary>
+        /// <summary>
+        /// By coded field: the History of its option, or a History[] of its items. Any may be missing.
+        /// </summary>
         public readonly object?[]? Children;
 
         public readonly long[] Previous;

@@ -28,13 +28,19 @@ namespace Tickpack
         public int? MaxDepth;
         public int Weight = 1;
 
-        public Layout(TypeNode type) => Type = type;
+        /// <summary>How deeply the objects and tuples of its type nest, and at least 1.</summary>
+        public readonly int Levels;
+
+        public Layout(TypeNode type) => (Type, Levels) = (type, Math.Max(LevelsOf(type), 1));
 
         /// <summary>The value of an origin without an initial world.</summary>
         public Value ZeroValue() => Fill(lane => lane.Zero);
 
         /// <summary>The value that is shown before any packet.</summary>
         public Value BlankValue() => Fill(lane => lane.Blank);
+
+        private static int LevelsOf(TypeNode type) =>
+            type.Members.Length == 0 ? 0 : 1 + type.Members.Max(member => LevelsOf(member.Type));
 
         private Value Fill(Func<Lane, long> codeOf)
         {

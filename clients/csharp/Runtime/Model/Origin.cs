@@ -23,7 +23,8 @@ namespace Tickpack
             var tables = protocol.World.Tables;
             if (codes == null)
             {
-                Tables = tables.Select(it => it.IsBox ? new[] { it.Layout.ZeroValue() } : Array.Empty<Value>()).ToArray();
+                Tables = tables
+                    .Select(it => it.IsBox ? new[] { it.Layout.ZeroValue() } : Array.Empty<Value>()).ToArray();
             }
             else Tables = ListOf(codes, tables.Count).Select((data, i) => ReadTable(tables[i], data)).ToArray();
             byKey = Tables.Select(entities => entities.ToDictionary(Table.KeyOf)).ToArray();
@@ -75,7 +76,8 @@ namespace Tickpack
             var key = keyLayout == null ? null : ReadValue(keyLayout, Get(data, "key"));
             var codes = ListOf(Get(data, "codes"), layout.Lanes.Count)
                 .Zip(layout.Lanes, (code, lane) => ReadInteger(code, lane.Min, lane.Max)).ToArray();
-            var parts = ListOf(Get(data, "parts"), layout.CodedFields.Length).Zip(layout.CodedFields, ReadPart).ToArray();
+            var parts = ListOf(Get(data, "parts"), layout.CodedFields.Length)
+                .Zip(layout.CodedFields, ReadPart).ToArray();
             return new Value(layout, codes, parts, key);
         }
 
@@ -105,7 +107,8 @@ namespace Tickpack
         {
             if (text.Length % 2 != 0) throw Mismatch();
             return Enumerable.Range(0, text.Length / 2)
-                .Select(i => int.Parse(text.AsSpan(2 * i, 2), NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture))
+                .Select(i => text.Substring(2 * i, 2))
+                .Select(digits => int.Parse(digits, NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture))
                 .ToArray();
         }
     }

@@ -33,8 +33,11 @@ namespace Tickpack
 
         private Protocol(byte[] description, Protocol own, Dictionary<TypeNode, object?> defaults)
         {
-            Schema Fit(byte[] binary, Schema schema, string path) =>
-                new(Fitter.Fit(new TypeDescription(binary).Root, schema.Root.Type, path, defaults), schema == own.World);
+            Schema Fit(byte[] binary, Schema schema, string path)
+            {
+                var fitted = Fitter.Fit(new TypeDescription(binary).Root, schema.Root.Type, path, defaults);
+                return new Schema(fitted, isWorld: schema == own.World);
+            }
 
             var at = 0;
             Fingerprint = Integers.Crc(description);

@@ -67,11 +67,17 @@ namespace Tickpack
         {
             var start = layout.Fields.Count;
             var leaves = 1;
-            if (type.IsComposite) leaves = type.Members.Sum(it => Flatten(layout, it.Type, TypeNode.Join(path, it.Name)));
+            if (type.IsComposite)
+            {
+                leaves = type.Members.Sum(it => Flatten(layout, it.Type, TypeNode.Join(path, it.Name)));
+            }
             else if (type.Numeric != null) layout.Lanes.AddRange(type.Numeric.Lanes);
             else if (type.Kind != Kind.Literal) layout.Fields.Add(new Field(type, path));
 
-            if (type.MaxSize != TypeNode.NoLimit) layout.Limits.Add(new SizeLimit(start, layout.Fields.Count, type.MaxSize));
+            if (type.MaxSize != TypeNode.NoLimit)
+            {
+                layout.Limits.Add(new SizeLimit(start, layout.Fields.Count, type.MaxSize));
+            }
             return leaves;
         }
 
@@ -110,7 +116,8 @@ namespace Tickpack
                 firstTables.Add(Tables.Count);
             }
 
-            var limits = layout.Limits.Select(it => new SizeLimit(firstTables[it.Start], firstTables[it.End], it.MaxSize));
+            var limits = layout.Limits
+                .Select(it => new SizeLimit(firstTables[it.Start], firstTables[it.End], it.MaxSize));
             Limits.AddRange(limits.Where(limit => limit.Start < limit.End));
 
             layout.CodedFields = layout.Fields.Where(field => field.Table == null).ToArray();

@@ -120,7 +120,10 @@ namespace Tickpack
             var history = old == null
                 ? new History(change.Value, packet.Seq)
                 : new History(old.History, change.Value, change.Children, packet.Seq, CompleteSeq);
-            if (change.Kind == ChangeKind.Spawn) entries.Append(new Entry(change.Key, history) { IsActive = activates });
+            if (change.Kind == ChangeKind.Spawn)
+            {
+                entries.Append(new Entry(change.Key, history) { IsActive = activates });
+            }
             else if (old != null)
             {
                 entries.Update(old, history);

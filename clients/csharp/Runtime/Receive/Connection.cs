@@ -2,7 +2,9 @@ using System;
 
 namespace Tickpack
 {
-    /// <summary>Tells packets apart, and reads each on the right link. It throws a RefusalException for a bad one.</summary>
+    /// <summary>
+    /// Tells packets apart, and reads each on the right link. It throws a RefusalException for a bad one.
+    /// </summary>
     internal sealed class Connection
     {
         private const int KeyStart = 13;
@@ -15,7 +17,8 @@ namespace Tickpack
         // Why the last key packet was of no use, which explains the deltas after it.
         private Refusal obstacle;
 
-        public Connection(Origins origins, MessageStream messages) => (this.origins, this.messages) = (origins, messages);
+        public Connection(Origins origins, MessageStream messages) =>
+            (this.origins, this.messages) = (origins, messages);
 
         public bool NeedsResync { get; private set; }
 
@@ -46,7 +49,8 @@ namespace Tickpack
             return refusal is Refusal.Gap or Refusal.Baseline && obstacle != Refusal.None ? obstacle : refusal;
         }
 
-        private static bool IsSlice(byte[] bytes) => bytes.Length > 0 && bytes[0] is Envelope.Messages or Envelope.Description;
+        private static bool IsSlice(byte[] bytes) =>
+            bytes.Length > 0 && bytes[0] is Envelope.Messages or Envelope.Description;
 
         private static (long Place, byte[]? Slice, byte[] Inner) OpenSlice(byte[] bytes)
         {
@@ -67,9 +71,13 @@ namespace Tickpack
             if (kind == Envelope.Handover && link is OrderedLink ordered) return ordered.ReadHandover(bytes);
 
             // One damaged byte must not look like another version.
-            if (Envelope.HasDamagedKind(bytes) || link?.IsDamagedDelta(bytes) == true) throw RefusalException.Malformed();
+            if (Envelope.HasDamagedKind(bytes) || link?.IsDamagedDelta(bytes) == true)
+            {
+                throw RefusalException.Malformed();
+            }
             if (kind >= Envelope.FirstDelta) unknownId = LossyLink.IdOf(bytes);
-            throw new RefusalException(kind is Envelope.Handover or >= Envelope.FirstDelta ? Refusal.Gap : Refusal.Version);
+            var needsLink = kind is Envelope.Handover or >= Envelope.FirstDelta;
+            throw new RefusalException(needsLink ? Refusal.Gap : Refusal.Version);
         }
 
         private Packet ReadKey(byte[] bytes)

@@ -42,7 +42,9 @@ namespace Tickpack
             return (uint)Integers.Mod(masked - HashOf(bytes), Ids);
         }
 
-        /// <summary>Refuses a key packet that is not newer than this link. Tells whether it can be part of it.</summary>
+        /// <summary>
+        /// Refuses a key packet that is not newer than this link. Tells whether it can be part of it.
+        /// </summary>
         public bool AdmitKey(uint keyGeneration, long keySeq)
         {
             var lead = (keyGeneration - generation) % 128;
@@ -64,7 +66,8 @@ namespace Tickpack
             return Keep(reader.ReadChanges(Transfer), HashOf(bytes));
         }
 
-        public override bool IsDamagedDelta(byte[] bytes) => LiveIds.Select(id => (ushort)id).Contains((ushort)IdOf(bytes));
+        public override bool IsDamagedDelta(byte[] bytes) =>
+            LiveIds.Select(id => (ushort)id).Contains((ushort)IdOf(bytes));
 
         public Packet Keep(Packet packet, uint hash)
         {

@@ -18,7 +18,8 @@ namespace Tickpack
         private (int Session, long Tick, long Count) last = (0, -1, 0);
         private (int Session, long Tick, long Count) other = (0, -1, 0);
 
-        public MessageStream(Action<Message> deliver, Action<string> report) => (this.deliver, this.report) = (deliver, report);
+        public MessageStream(Action<Message> deliver, Action<string> report) =>
+            (this.deliver, this.report) = (deliver, report);
 
         public int Session => last.Session;
 

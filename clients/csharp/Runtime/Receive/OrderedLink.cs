@@ -46,7 +46,8 @@ namespace Tickpack
             if (end <= HandoverStart) throw RefusalException.Malformed();
 
             var (oldStatistics, oldChain) = (Baseline.Statistics, Chain);
-            Baseline.Statistics = HandoverStatistics.Read(bytes.AsSpan(0, end).ToArray(), HandoverStart, Baseline.Schema);
+            Baseline.Statistics = HandoverStatistics.Read(
+                bytes.AsSpan(0, end).ToArray(), HandoverStart, Baseline.Schema);
             Chain = Envelope.Word(bytes, 4);
             try
             {

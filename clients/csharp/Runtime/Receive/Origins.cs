@@ -3,7 +3,9 @@ using System.Collections.Generic;
 
 namespace Tickpack
 {
-    /// <summary>Finds the origin of a key packet. For a sender with other types, it gathers their description.</summary>
+    /// <summary>
+    /// Finds the origin of a key packet. For a sender with other types, it gathers their description.
+    /// </summary>
     internal sealed class Origins
     {
         private const uint WaivedHash = uint.MaxValue;

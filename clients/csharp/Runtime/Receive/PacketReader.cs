@@ -226,11 +226,17 @@ namespace Tickpack
                 changesLength |= change.Kind != ChangeKind.Update;
             }
 
-            if (changesLength && schema.Tables.Any(it => lengths[it.Index] > it.MaxLength)) throw RefusalException.Limit();
+            if (changesLength && schema.Tables.Any(it => lengths[it.Index] > it.MaxLength))
+            {
+                throw RefusalException.Limit();
+            }
             var slack = Packet.IsComplete ? 1 : 2;
             foreach (var limit in schema.Limits)
             {
-                if (sizes.Take(limit.End).Skip(limit.Start).Sum() > limit.MaxSize * slack) throw RefusalException.Limit();
+                if (sizes.Take(limit.End).Skip(limit.Start).Sum() > limit.MaxSize * slack)
+                {
+                    throw RefusalException.Limit();
+                }
             }
         }
     }

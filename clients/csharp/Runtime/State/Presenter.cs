@@ -81,7 +81,8 @@ namespace Tickpack
                 if (!member.IsHidden) fields[member.Name] = shown;
             }
             if (type.Kind == Kind.Object) return fields;
-            return Enumerable.Range(0, fields.Count).Select(i => fields[i.ToString(CultureInfo.InvariantCulture)]).ToArray();
+            return Enumerable.Range(0, fields.Count)
+                .Select(i => fields[i.ToString(CultureInfo.InvariantCulture)]).ToArray();
         }
 
         private static object PresentBuiltin(string name, object travelled)
@@ -96,10 +97,14 @@ namespace Tickpack
             var items = collection.Items;
             if (type.Kind == Kind.Array) return Array.ConvertAll(items, item => Present(item));
             if (type.Kind == Kind.Set) return new HashSet<object?>(items.Select(item => Present(item.Key!)));
-            if (type.Kind == Kind.TypedArray) return TypedArrays.Of(type.Name!, NumbersOf(type.Element!.Numeric!, collection));
+            if (type.Kind == Kind.TypedArray)
+            {
+                return TypedArrays.Of(type.Name!, NumbersOf(type.Element!.Numeric!, collection));
+            }
             if (!type.Key!.IsPlainKey)
             {
-                return Array.ConvertAll(items, item => new KeyValuePair<object?, object?>(Present(item.Key!), Present(item)));
+                return Array.ConvertAll(
+                    items, item => new KeyValuePair<object?, object?>(Present(item.Key!), Present(item)));
             }
 
             var map = NewMap(type);

@@ -47,7 +47,7 @@ namespace Tickpack
             if (before == null && value == null) return;
 
             // A lossy link repeats a value until it is acknowledged, which is no change.
-            if (before != null && SameContent.Instance.Equals(before.Value, value))
+            if (before != null && !Table.IsBox && SameContent.Instance.Equals(before.Value, value))
             {
                 (before.Value, before.Life) = (value!, life ?? before.Life);
                 return;

@@ -17,7 +17,8 @@ namespace Tickpack
         public static TypeNode Number(double? step) =>
             new(Kind.Number) { Numeric = step == null ? Numeric.Float64() : Numeric.Stepped(Grid.OfStep(step.Value)) };
 
-        public static TypeNode Set(TypeNode element) => new(Kind.Set) { Key = element, Element = TypeNode.Constant(true) };
+        public static TypeNode Set(TypeNode element) =>
+            new(Kind.Set) { Key = element, Element = TypeNode.Constant(true) };
 
         public static TypeNode Builtin(string name)
         {

@@ -95,7 +95,8 @@ namespace Tickpack
             return fits ? lazy : null;
         }
 
-        private static bool IsSameSource(TypeNode a, TypeNode? b) => a.Source != null && IsSameData(a.Source, b?.Source);
+        private static bool IsSameSource(TypeNode a, TypeNode? b) =>
+            a.Source != null && IsSameData(a.Source, b?.Source);
 
         private static bool IsSameData(object? a, object? b) => BinaryForm.Write(a).SequenceEqual(BinaryForm.Write(b));
 
@@ -107,7 +108,8 @@ namespace Tickpack
             if (inner == null) return null;
 
             var empty = sent.Options[0].Values[0];
-            var ownEmpties = layers.Where(layer => layer.IsWrapper).Select(layer => layer.Options[0].Values[0]).ToList();
+            var ownEmpties = layers.Where(layer => layer.IsWrapper)
+                .Select(layer => layer.Options[0].Values[0]).ToList();
             if (own != null && layers.Last().Kind != Kind.Any && !ownEmpties.Contains(empty))
             {
                 if (ownEmpties.Count > 0) empty = ownEmpties[0];
@@ -191,7 +193,10 @@ namespace Tickpack
             foreach (var member in unmatched.Values)
             {
                 if (defaults.TryGetValue(member.Type, out var value)) fitted.Defaults[member.Name] = value;
-                else if (member.Type.Kind is Kind.Optional or Kind.Secret) fitted.Defaults[member.Name] = NoValue.Instance;
+                else if (member.Type.Kind is Kind.Optional or Kind.Secret)
+                {
+                    fitted.Defaults[member.Name] = NoValue.Instance;
+                }
                 else return Fail(TypeNode.Join(path, member.Name));
             }
             return fitted;

@@ -42,7 +42,8 @@ namespace Tickpack
             var min = members.Integer("minCode", -Integers.Safe, Integers.Safe);
             var max = members.Integer("maxCode", min, Integers.Safe);
             var signature = members.List("signature");
-            Members.Require(signature.Count == 3 && signature.All(part => part is null or double), "a signature is wrong");
+            Members.Require(
+                signature.Count == 3 && signature.All(part => part is null or double), "a signature is wrong");
             members.RefuseUnread();
             return new(new Lane(LaneKind.Real, min, max), code => code, data);
         }

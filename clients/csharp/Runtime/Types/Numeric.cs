@@ -29,8 +29,9 @@ namespace Tickpack
         /// <summary>Forms below this one are short decimals.</summary>
         public const int DecimalForms = 10;
 
-        public static readonly long[] PowersOfTen =
-            Enumerable.Range(0, 16).Select(digits => Enumerable.Repeat(10L, digits).Aggregate(1L, (a, b) => a * b)).ToArray();
+        public static readonly long[] PowersOfTen = Enumerable.Range(0, 16)
+            .Select(digits => Enumerable.Repeat(10L, digits).Aggregate(1L, (a, b) => a * b))
+            .ToArray();
 
         public readonly Lane[] Lanes;
 
@@ -76,7 +77,8 @@ namespace Tickpack
 
             object Decode(long[] codes, int at) =>
                 (isSigned && 2 * codes[at] >= count ? codes[at] - count : codes[at]) * turn / count;
-            return new(Decode, new Lane(count <= 1 << 30 ? LaneKind.Angle : LaneKind.Real, 0, count - 1)) { Turn = turn };
+            var kind = count <= 1 << 30 ? LaneKind.Angle : LaneKind.Real;
+            return new(Decode, new Lane(kind, 0, count - 1)) { Turn = turn };
         }
 
         public static Numeric Quaternion(Members members)
@@ -94,7 +96,10 @@ namespace Tickpack
                 var length = rest < 0 ? Math.Sqrt(squares) : unit;
                 var largest = rest < 0 ? 0 : Math.Sqrt(rest) / unit;
                 var rotation = new double[4];
-                for (int i = 0, next = at + 1; i < 4; i++) rotation[i] = i == codes[at] ? largest : codes[next++] / length;
+                for (int i = 0, next = at + 1; i < 4; i++)
+                {
+                    rotation[i] = i == codes[at] ? largest : codes[next++] / length;
+                }
                 return rotation;
             }
             var small = new Lane(LaneKind.Real, -limit, limit);

@@ -22,7 +22,9 @@ namespace Tickpack
             (Name, Type, IsHidden) = (name, type, isHidden);
     }
 
-    /// <summary>What a lazy type refers to. It exists before its type does, so that types can contain themselves.</summary>
+    /// <summary>
+    /// What a lazy type refers to. It exists before its type does, so that types can contain themselves.
+    /// </summary>
     internal sealed class Target
     {
         public TypeNode Type = null!;

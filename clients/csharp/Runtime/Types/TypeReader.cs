@@ -6,7 +6,9 @@ using static Tickpack.Members;
 
 namespace Tickpack
 {
-    /// <summary>Turns the JSON data of a description into types. It throws a FormatException for an invalid one.</summary>
+    /// <summary>
+    /// Turns the JSON data of a description into types. It throws a FormatException for an invalid one.
+    /// </summary>
     internal sealed class TypeReader
     {
         private const int MaxDefinitions = 4096;
@@ -28,7 +30,8 @@ namespace Tickpack
             for (var i = 0; i < definitions.Count; i++)
             {
                 Require(i < reader.targets.Count, "a definition is not used");
-                reader.targets[i].Type = reader.ReadType(definitions[i], new Members(definitions[i]), reader.targets[i]);
+                reader.targets[i].Type = reader.ReadType(
+                    definitions[i], new Members(definitions[i]), reader.targets[i]);
             }
             Require(reader.targets.Count == definitions.Count, "a definition is missing");
             TypeRules.Check(root);
@@ -61,11 +64,13 @@ namespace Tickpack
             "angle" => new(Kind.Angle) { Numeric = Numeric.Angle(members) },
             "float32" => new(Kind.Float32) { Numeric = Numeric.Float32() },
             "float64" => new(Kind.Float64) { Numeric = Numeric.Float64() },
-            "number" when members.Switch("sortable") => new(Kind.Number) { Numeric = Numeric.Float64(), IsPlainKey = true },
+            "number" when members.Switch("sortable") =>
+                new(Kind.Number) { Numeric = Numeric.Float64(), IsPlainKey = true },
             "number" => BuiltInTypes.Number(Step(members)),
             "bigint" => BuiltInTypes.Bigint(members.Limit("maxBits", TypeNode.DefaultMaxBits)),
             "string" => Limited(members, BuiltInTypes.String()),
-            "bytes" when members.Has("custom") => new(Kind.Bytes) { Name = members.Text("custom"), MaxLength = TypeNode.NoLimit },
+            "bytes" when members.Has("custom") =>
+                new(Kind.Bytes) { Name = members.Text("custom"), MaxLength = TypeNode.NoLimit },
             "bytes" => Limited(members, new(Kind.Bytes)),
             "typedArray" => ReadTypedArray(members),
             "builtin" => BuiltInTypes.Builtin(members.Text("class")),
@@ -77,8 +82,10 @@ namespace Tickpack
             "union" => ReadUnion(members.Text("tag"), ReadNamed(members.List("variants"))),
             "either" => ReadEither(members.List("options")),
             "array" => Limited(members, new(Kind.Array) { Element = ReadElement(members) }),
-            "map" => Limited(members, new(Kind.Map) { Key = ReadType(members.Get("key")), Element = ReadElement(members) }),
-            "record" => Limited(members, new(Kind.Record) { Key = BuiltInTypes.String(), Element = ReadElement(members) }),
+            "map" =>
+                Limited(members, new(Kind.Map) { Key = ReadType(members.Get("key")), Element = ReadElement(members) }),
+            "record" =>
+                Limited(members, new(Kind.Record) { Key = BuiltInTypes.String(), Element = ReadElement(members) }),
             "entities" => Limited(members, ReadEntities(members.Text("keyField"), ReadElement(members))),
             "set" => Limited(members, BuiltInTypes.Set(ReadElement(members))),
             "lazy" => ReadLazy(members),
@@ -107,7 +114,8 @@ namespace Tickpack
 
         private static TypeNode ReadEnum(object?[] values)
         {
-            Require(values.Length > 0 && values.Distinct().Count() == values.Length, "an enum needs values that differ");
+            Require(
+                values.Length > 0 && values.Distinct().Count() == values.Length, "an enum needs values that differ");
             var isPlainKey = values.All(value => value is string) || values.All(value => value is double);
             return new(Kind.Enum) { Values = values, Numeric = Numeric.OneOf(values), IsPlainKey = isPlainKey };
         }
@@ -181,7 +189,8 @@ namespace Tickpack
         private static TypeNode ReadEntities(string keyField, TypeNode element)
         {
             var key = element.Members.FirstOrDefault(member => member.Name == keyField)?.Type;
-            Require(element.Kind == Kind.Object && key?.IsPlainKey == true, "entities need a field that is a plain key");
+            Require(
+                element.Kind == Kind.Object && key?.IsPlainKey == true, "entities need a field that is a plain key");
             element.Members = element.Members.Where(member => member.Name != keyField).ToArray();
             return new(Kind.Entities) { Name = keyField, Key = key, Element = element };
         }
@@ -191,7 +200,8 @@ namespace Tickpack
             // Definitions are numbered as they are first met.
             var index = (int)members.Integer("definition", 0, targets.Count);
             if (index == targets.Count) targets.Add(new Target());
-            return new(Kind.Lazy) { Target = targets[index], MaxDepth = members.Limit("maxDepth", TypeNode.DefaultMaxDepth) };
+            var maxDepth = members.Limit("maxDepth", TypeNode.DefaultMaxDepth);
+            return new(Kind.Lazy) { Target = targets[index], MaxDepth = maxDepth };
         }
 
         private TypeNode ReadAny(Members members, Target? definition)

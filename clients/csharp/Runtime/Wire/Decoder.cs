@@ -121,7 +121,8 @@ namespace Tickpack
         {
             var used = 8 * (at - 4) + 32 - Integers.Width(range) + rawBits;
             var padded = (weight + 7) / 8;
-            var fits = bytes.Length >= Math.Max((used + 8) / 8, padded) && bytes.Length <= Math.Max((used + 9) / 8, padded);
+            var fits = bytes.Length >= Math.Max((used + 8) / 8, padded)
+                && bytes.Length <= Math.Max((used + 9) / 8, padded);
             if (!fits) throw RefusalException.Malformed();
         }
 

@@ -16,7 +16,9 @@ namespace Tickpack
 
         public RowReader(Decoder decoder, int firstColumn) => (this.decoder, this.firstColumn) = (decoder, firstColumn);
 
-        /// <summary>Reads the row that follows the last one. Only a row that is moving comes with its history.</summary>
+        /// <summary>
+        /// Reads the row that follows the last one. Only a row that is moving comes with its history.
+        /// </summary>
         public long[] Read(Layout layout, long[] last, int block, History? moving = null, long seq = 0)
         {
             var codes = (long[])last.Clone();
@@ -57,7 +59,10 @@ namespace Tickpack
                     if (i != changing) continue;
                 }
 
-                if (lane.Kind == LaneKind.Angle) (change, lastChange) = (Shortest(lane, change), Shortest(lane, lastChange));
+                if (lane.Kind == LaneKind.Angle)
+                {
+                    (change, lastChange) = (Shortest(lane, change), Shortest(lane, lastChange));
+                }
                 var lastMiss = change - Predict(lane, lastChange, lastPace);
                 var symbol = decoder.Symbol(context + block + Motion((int)old, change, lastMiss));
                 neighbour = symbol == 0 ? 0 : symbol < 8 ? 1 : 2;

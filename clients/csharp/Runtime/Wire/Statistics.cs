@@ -19,7 +19,8 @@ namespace Tickpack
         private const int MaxDistributions = 65535;
         private const int OtherPrior = 10;
         private static readonly Distribution[] Priors = Distribution.MakePriors();
-        private static readonly ushort[] ColumnPriors = Enumerable.Range(0, ColumnContext.Count).Select(PriorAt).ToArray();
+        private static readonly ushort[] ColumnPriors =
+            Enumerable.Range(0, ColumnContext.Count).Select(PriorAt).ToArray();
 
         public long Learned;
         public bool IsLean;

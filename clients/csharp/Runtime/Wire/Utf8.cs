@@ -4,7 +4,8 @@ namespace Tickpack
 {
     internal static class Utf8
     {
-        private static readonly UTF8Encoding Strict = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
+        private static readonly UTF8Encoding Strict =
+            new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
 
         public static string Decode(byte[] bytes)
         {

@@ -87,7 +87,8 @@ namespace Tickpack
             do
             {
                 var lastEdit = edit;
-                edit = (ItemEdit)decoder.Symbol(field.Context + FieldContext.Edit + 2 * (int)lastEdit + (cursor == count ? 1 : 0));
+                var offset = 2 * (int)lastEdit + (cursor == count ? 1 : 0);
+                edit = (ItemEdit)decoder.Symbol(field.Context + FieldContext.Edit + offset);
                 switch (edit)
                 {
                     case ItemEdit.End:

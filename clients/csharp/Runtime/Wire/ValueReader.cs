@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Runtime.CompilerServices;
 
 namespace Tickpack
 {
@@ -9,11 +8,15 @@ namespace Tickpack
     {
         private const int Same = 0, Edited = 1, New = 2, Word = 3;
 
+        // A stack overflow cannot be caught, so nesting has a limit whatever depth the type allows.
+        private const int MaxLevels = 1024;
+
         private readonly Decoder decoder;
         private readonly RowReader rows;
         private readonly long seq;
         private readonly List<string> words = new();
         private int depth;
+        private int levels;
 
         public ValueReader(Decoder decoder, Schema schema, long seq) =>
             (this.decoder, rows, this.seq) = (decoder, new RowReader(decoder, schema.FirstColumn), seq);
@@ -25,7 +28,6 @@ namespace Tickpack
                 ? rows.Read(layout, layout.Zeros, ColumnContext.New)
                 : rows.Read(layout, template.Codes, ColumnContext.LikeTemplate);
 
-            var outerDepth = depth;
             Enter(layout);
             var parts = layout.CodedFields.Length == 0 ? Array.Empty<object>() : new object[layout.CodedFields.Length];
             foreach (var field in layout.CodedFields)
@@ -33,7 +35,7 @@ namespace Tickpack
                 var coding = decoder.Count(field.Context + FieldContext.New);
                 parts[field.Part] = NewPart(field, coding, template?.Parts[field.Part]);
             }
-            return Leave(new Value(layout, codes, parts, key), outerDepth);
+            return Leave(new Value(layout, codes, parts, key));
         }
 
         public (Value Value, object?[]? Children) Update(History history, long heldUntil)
@@ -41,10 +43,9 @@ namespace Tickpack
             var old = history.Value;
             var layout = old.Layout;
             var codes = UpdateRow(history, heldUntil);
-            if (old.Parts.Length == 0) return (Leave(new Value(layout, codes, old.Parts, old.Key), depth), null);
-
-            var outerDepth = depth;
             Enter(layout);
+            if (old.Parts.Length == 0) return (Leave(new Value(layout, codes, old.Parts, old.Key)), null);
+
             var parts = (object[])old.Parts.Clone();
             var children = (object?[]?)history.Children?.Clone() ?? new object?[parts.Length];
             foreach (var field in layout.CodedFields)
@@ -56,7 +57,7 @@ namespace Tickpack
                     ? Edit(field, parts[i], children[i], Math.Max(heldUntil, history.Seq))
                     : (NewPart(field, coding, null), null);
             }
-            return (Leave(new Value(layout, codes, parts, old.Key), outerDepth), children);
+            return (Leave(new Value(layout, codes, parts, old.Key)), children);
         }
 
         private long[] UpdateRow(History history, long heldUntil)
@@ -70,14 +71,15 @@ namespace Tickpack
 
         private void Enter(Layout layout)
         {
-            if (layout.MaxDepth == null) return;
-            // A stack overflow cannot be caught, whatever depth the type allows.
-            if (++depth > layout.MaxDepth || !RuntimeHelpers.TryEnsureSufficientExecutionStack()) throw RefusalException.Limit();
+            levels += layout.Levels;
+            if (layout.MaxDepth != null) depth++;
+            if (depth > layout.MaxDepth || levels > MaxLevels) throw RefusalException.Limit();
         }
 
-        private Value Leave(Value value, int outerDepth)
+        private Value Leave(Value value)
         {
-            depth = outerDepth;
+            levels -= value.Layout.Levels;
+            if (value.Layout.MaxDepth != null) depth--;
             decoder.Checkpoint();
             return value.BreaksMaxSize() ? throw RefusalException.Limit() : value;
         }
@@ -87,7 +89,10 @@ namespace Tickpack
             if (field.Type.Kind == Kind.String) return NewText(field, coding, (string?)template);
             if (field.Type.IsChoice) return NewOption(field, coding - New, (Value?)template);
             if (coding != New) throw RefusalException.Malformed();
-            if (field.Element != null) return NewCollection(field, ((Collection?)template)?.Items ?? Array.Empty<Value>());
+            if (field.Element != null)
+            {
+                return NewCollection(field, ((Collection?)template)?.Items ?? Array.Empty<Value>());
+            }
 
             var bytes = decoder.Blob(field.Context + FieldContext.Length);
             CheckLength(field, bytes.Length);
