@@ -22,7 +22,7 @@ export class Body {
   counts(...counts: number[]): this {
     for (const count of counts) {
       const width = widthOf(count), symbol = count < 16 ? count : Math.min(width + 11, 30);
-      this.#symbol(symbol);
+      this.symbol(symbol);
       if (symbol === 30) this.bits(width, 6);
       if (symbol >= 16) this.bits(count - 2 ** (width - 1), width - 1);
     }
@@ -38,14 +38,14 @@ export class Body {
   }
 
   finish(): number[] {
-    // One bit more than the fewest always stays within the range, and a receiver allows it.
-    const spare = widthOf(this.#range) - 2, codedBits = this.#lowBits - spare;
-    const length = Math.ceil((codedBits + this.#rawBits) / 8);
-    const front = (this.#low >> BigInt(spare)) + 1n << BigInt(8 * length - codedBits);
-    return Array.from({ length }, (_, i) => Number((front | this.#raw) >> BigInt(8 * (length - 1 - i)) & 255n));
+    // A byte more than the least always leaves a value within the range that ends in the raw bits.
+    const length = (this.#lowBits - 32) / 8 + Math.ceil(this.#rawBits / 8) + 1, rawBits = BigInt(this.#rawBits);
+    const least = (this.#low << BigInt(8 * length)) + (1n << BigInt(this.#lowBits)) - 1n >> BigInt(this.#lowBits);
+    const packet = least + (this.#raw - least & (1n << rawBits) - 1n);
+    return Array.from({ length }, (_, i) => Number(packet >> BigInt(8 * (length - 1 - i)) & 255n));
   }
 
-  #symbol(symbol: number): void {
+  symbol(symbol: number): this {
     const unit = this.#range >>> 15;
     this.#low += BigInt(unit * STARTS[symbol]);
     this.#range = unit * (STARTS[symbol + 1] - STARTS[symbol]);
@@ -54,6 +54,7 @@ export class Body {
       this.#low <<= 8n;
       this.#lowBits += 8;
     }
+    return this;
   }
 }
 

@@ -7,7 +7,7 @@ import type { Value } from "./_json.ts";
 import { Session } from "./_session.ts";
 
 const KEY = 2, HANDOVER = 3, MESSAGES = 4, DESCRIPTION = 5;
-const KEY_BODY = 13;
+const KEY_BODY = 13, OPERATES = 16;
 const ORDERED = { connect: { ordered: true } };
 const Counter = { type: t.int() };
 
@@ -166,7 +166,7 @@ function tagCases(): Case[] {
       session.connection.resync();
       const envelope = session.encode([empty]).subarray(4, KEY_BODY);
       // The header, table 1, an update of that box, and an edit of the outer list that updates its one item.
-      const body = new Body().counts(0, 0).bits(0, 1).counts(1, 1).counts(2, 0).counts(EDITED, 1);
+      const body = new Body().symbol(OPERATES).counts(0).bits(0, 1).counts(1, 1).counts(2, 0).counts(EDITED, 1);
       session.deliver(sealed(KEY, 0, [...envelope, ...change(body).counts(END, END).finish()]));
     }
     return session.finish();

@@ -21,20 +21,20 @@ export class Forger {
     if (packet[0] === envelope.KEY) {
       const forged = damage(packet, random, envelope.KEY_BODY);
       this.#chain = envelope.unsealKind(packet, 0)!;
-      envelope.sealKind(forged, forged.length, envelope.KEY, 0);
+      envelope.sealKind(forged, envelope.KEY, 0);
       return forged;
     }
     if (packet[0] < envelope.FIRST_DELTA) return damage(packet, random);
     if (this.isOrdered) {
       const forged = damage(packet, random, envelope.ORDERED_CHECK);
-      const check = envelope.orderedCheckOf(envelope.chainOf(forged, forged.length, chain));
-      this.#chain = envelope.chainOf(packet, packet.length, chain);
+      const check = envelope.orderedCheckOf(envelope.chainOf(forged, chain));
+      this.#chain = envelope.chainOf(packet, chain);
       forged.set([check & 255, check >> 8]);
       return forged;
     }
     const forged = damage(packet, random, envelope.LOSSY_CHECK);
-    const baselineId = envelope.unsealLossy(packet, envelope.hashOfLossy(packet, packet.length));
-    envelope.sealLossy(forged, envelope.hashOfLossy(forged, forged.length), baselineId);
+    const baselineId = envelope.unsealLossy(packet, envelope.hashOfLossy(packet));
+    envelope.sealLossy(forged, envelope.hashOfLossy(forged), baselineId);
     return forged;
   }
 }

@@ -38,13 +38,13 @@ export function quaternion(precision: Precision): QuaternionQuantizer {
   const scaled = new Float64Array(4);
 
   function quantizeInto(numbers: Float64Array, from: number, codes: Float64Array, to: number): boolean {
-    let x = numbers[from], y = numbers[from + 1], z = numbers[from + 2], w = numbers[from + 3];
+    let x = numbers[from], y = numbers[from + 1 | 0], z = numbers[from + 2 | 0], w = numbers[from + 3 | 0];
     const length = Math.sqrt(x * x + y * y + z * z + w * w);
-    if (!(length >= TINY && length <= HUGE)) return false;
+    if (!(length > 0.5 && length < 2 || length >= TINY && length <= HUGE)) return false;
     const scale = unit / length;
     x *= scale, y *= scale, z *= scale, w *= scale;
     const index = clearlyLargest(Math.abs(x), Math.abs(y), Math.abs(z), Math.abs(w));
-    if (index >= 0) omit(index, x, y, z, w, codes, to);
+    if (index >= 0) omit(index, x, y, z, w, codes, to | 0);
     else {
       scaled[0] = x, scaled[1] = y, scaled[2] = z, scaled[3] = w;
       settleTie(codes, to);
@@ -106,7 +106,7 @@ function clearlyLargest(a: number, b: number, c: number, d: number): number {
 function omit(index: number, x: number, y: number, z: number, w: number, codes: Float64Array, to: number): void {
   const sign = (index > 1 ? index > 2 ? w : z : index > 0 ? y : x) < 0 ? -1 : 1;
   codes[to] = index;
-  codes[to + 1] = round(sign * (index > 0 ? x : y));
-  codes[to + 2] = round(sign * (index > 1 ? y : z));
-  codes[to + 3] = round(sign * (index > 2 ? z : w));
+  codes[to + 1 | 0] = round(sign * (index > 0 ? x : y));
+  codes[to + 2 | 0] = round(sign * (index > 1 ? y : z));
+  codes[to + 3 | 0] = round(sign * (index > 2 ? z : w));
 }

@@ -23,7 +23,7 @@ export interface Part extends Access {
   /** Set if the part stays whole, among the others. */
   other?: boolean;
   optional?: boolean;
-  /** Set for a number whose type has no -0. */
+  /** Set for a number whose type has no -0 and no NaN. */
   plainZero?: boolean;
 }
 

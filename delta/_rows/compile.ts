@@ -108,9 +108,11 @@ export class Generator {
     if (other) return `o[${at}]`;
     const number = this.numbers.source(at!);
     if (indices) return isBoolean(indices) ? `${number}===1` : `${this.constant([...indices.keys()])}[${number}|0]`;
+    if (inArray) return number;
     // Before it optimizes, V8 boxes even whole numbers that it reads from an array of doubles. A field that has only
-    // seen boxes then throws the optimized code away at each whole number, for ever.
-    return inArray ? number : `((y=(x=${number})|0)===x${plainZero ? "" : "&&(y||1/x>0)"}?y:x)`;
+    // seen boxes then throws the optimized code away at each whole number, for ever. `Math.max` unboxes them, and is
+    // nothing in optimized code, but it may change the bits of a NaN.
+    return plainZero ? `Math.max(${number}+0)` : `((y=(x=${number})|0)===x&&(y||1/x>0)?y:x)`;
   }
 }
 
@@ -136,9 +138,10 @@ function field(v: string, key: Key): string {
 }
 
 function wrongKind({ keys, isArray, create }: Branch, v: string): string {
-  return `typeof ${v}!="object"||${v}===null${
-    isArray ? `||${v}.length!==${keys.length}` : create ? "" : `||Array.isArray(${v})`
-  }`;
+  const isNoObject = `${v}===null||typeof ${v}!="object"`;
+  // V8 tells an array in a third of the time that it takes for any object.
+  if (isArray) return `!Array.isArray(${v})&&(${isNoObject})||${v}.length!==${keys.length}`;
+  return create ? isNoObject : `${isNoObject}||Array.isArray(${v})`;
 }
 
 function isBoolean(indices: Map<unknown, number>): boolean {

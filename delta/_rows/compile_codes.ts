@@ -30,18 +30,13 @@ export function compileCodes(part: Part, fields: NumericField[]): CodeAccess | u
 
     function quantize(field: NumericField): string {
       const { shape, at, lane } = field, { scale, whole, values } = shape;
-      if (values) return `const q${lane}=n${at};`;
-      if (!scale) {
-        return numbersOf(field).map((number, i) => `${numbers}[${i}]=n${number};`).join("") +
-          `if(!${code.constant(shape.quantize)}(${numbers},0,${codes},0))return false;` +
-          lanesOf(field).map((lane, i) => `const q${lane}=${codes}[${i}];`).join("");
+      if (values || scale) {
+        const rounding = values || whole ? "" : `*${scale}+${ROUNDER}-${ROUNDER}`;
+        return lanesOf(field).map((_, i) => `const q${lane + i}=n${at + i}${rounding};`).join("");
       }
-      return shape.lanes.map(({ min, max }, i) => {
-        const n = `n${at + i}`, q = `q${lane + i}`;
-        const rounded = whole ? `Math.floor(${n})+0` : `${n}*${scale}+${ROUNDER}-${ROUNDER}`;
-        const fits = min === -max ? `Math.abs(${q})<=${max}` : `${q}>=${min}&&${q}<=${max}`;
-        return `const ${q}=${rounded};if(!(${fits}${whole ? `&&${q}===${n}` : ""}))return false;`;
-      }).join("");
+      return numbersOf(field).map((number, i) => `${numbers}[${i}]=n${number};`).join("") +
+        `if(!${code.constant(shape.quantize)}(${numbers},0,${codes},0))return false;` +
+        lanesOf(field).map((lane, i) => `const q${lane}=${codes}[${i}];`).join("");
     }
 
     function dequantize(field: NumericField): string {
@@ -66,9 +61,26 @@ export function compileCodes(part: Part, fields: NumericField[]): CodeAccess | u
     const read = fieldOf.map((_, at) => `let n${at};`).join("") + code.gather(part) + fields.map(quantize).join("");
     const same = lanes.map((lane) => `&&q${lane}===p[${lane}]`).join("");
     // Fractions make it an array of doubles whatever the codes are, and loops are fast on one kind of array only.
-    const make = `const r=[${lanes.map(() => 0.5)}];${lanes.map((lane) => `r[${lane}]=q${lane};`).join("")}return r`;
-    return `{quantize(v,p,o){${read}if(true${same})return p;${make}},dequantize:${code.scatter(part)}}`;
+    const make = `const r=[${lanes.map(() => 0.5)}];${fields.map(store).join("")}return r`;
+    return `{quantize(v,p,o){${read}if(true${same})return p;${fields.map(check).join("")}${make}},dequantize:${
+      code.scatter(part)
+    }}`;
   });
+}
+
+/** Only codes that differ from the old ones are checked, as those were. A kernel checks its own. */
+function check({ shape: { scale, whole, values, lanes }, lane }: NumericField): string {
+  if (values || !scale) return "";
+  return lanes.map(({ min, max }, i) => {
+    const q = `q${lane + i}`, isWithin = min === -max ? `Math.abs(${q})<=${max}` : `${q}>=${min}&&${q}<=${max}`;
+    const isSmall = min <= -(2 ** 31) && max >= 2 ** 31 ? `(${q}|0)===${q}||` : "";
+    return `if(!(${whole ? `${isSmall}Math.floor(${q})===${q}&&` : ""}${isWithin}))return false;`;
+  }).join("");
+}
+
+/** Adding 0 turns a whole number's -0 into 0. */
+function store(field: NumericField): string {
+  return lanesOf(field).map((lane) => `r[${lane}]=q${lane}${field.shape.whole ? "+0" : ""};`).join("");
 }
 
 function numbersOf({ shape, at }: NumericField): number[] {

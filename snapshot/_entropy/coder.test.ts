@@ -13,8 +13,7 @@ function encode(write, statistics = fresh(), limit = Infinity) {
   const encoder = new Encoder();
   encoder.start(statistics, 0, limit);
   write(encoder);
-  const length = encoder.finish();
-  return encoder.bytes.slice(0, length);
+  return encoder.finish().slice();
 }
 
 function decoderOf(bytes, statistics = fresh()) {
@@ -24,9 +23,9 @@ function decoderOf(bytes, statistics = fresh()) {
 }
 
 /** Calls of the coder, each as its method, its context or number of bits, and its value. */
-function randomCalls(random) {
+function randomCalls(random, most = 700) {
   const size = () => Math.floor(random() * 2 ** below(random, 54));
-  return Array.from({ length: below(random, 700) }, () => {
+  return Array.from({ length: below(random, most) }, () => {
     const context = below(random, 12), width = below(random, 17);
     return pick(random, [
       ["symbol", context, random() < 0.8 ? 0 : below(random, 31)],
@@ -85,7 +84,22 @@ test("rewind() leaves no trace of what followed the mark", () => {
 });
 
 test("raw bits fill a packet from its back, lowest first", () => {
-  assert.deepEqual(encode((encoder) => encoder.bits(0x1234, 16)), Uint8Array.of(0, 0x12, 0x34));
+  assert.deepEqual(encode((encoder) => encoder.bits(0x1234, 16)), Uint8Array.of(0x12, 0x34));
+});
+
+test("a packet ends with a byte of its own only if the raw bits leave the range, and is never empty", () => {
+  const lengthWith = (bits) => encode((encoder) => (encoder.symbol(0, 0), encoder.bits(bits, 8))).length;
+  assert.deepEqual([lengthWith(0), lengthWith(255), encode(() => {}).length], [1, 2, 1]);
+});
+
+test("each short packet is read back, however its range and its raw bits meet", () => {
+  for (let seed = 0; seed < 3000; seed++) {
+    const random = seeded(seed),
+      calls = randomCalls(random, 5),
+      decoder = decoderOf(encode((e) => writeCalls(e, calls)));
+    for (const [method, argument, value] of calls) assert.deepEqual(decoder[method](argument), value);
+    decoder.finish();
+  }
 });
 
 test("a packet has as many bits as it weighs", () => {
@@ -110,5 +124,5 @@ test("the decoder reads zeros past the end of a packet, whatever packets came be
 });
 
 test("the encoder gives up past its limit", () => {
-  assert.throws(() => encode((encoder) => encoder.bits(0, 16), fresh(), 2), (reason) => reason === OVERFLOW);
+  assert.throws(() => encode((encoder) => encoder.bits(0, 16), fresh(), 1), (reason) => reason === OVERFLOW);
 });

@@ -15,25 +15,27 @@ const YOUNG = 4096, BATCH = 256;
  * raw bits fill it from the back. `range` is an unsigned 32-bit integer, held as a signed one.
  */
 export abstract class Coder {
-  declare statistics: Statistics;
-  bytes: Uint8Array = new Uint8Array(256);
-  /** Where the next byte of the range coder goes or comes from. */
-  at = 0;
-  range = 0;
-  rawBits = 0;
+  statistics!: Statistics;
   /** Each symbol so far, as `context << 5 | symbol`. */
   symbols: Int32Array = new Int32Array(256);
-  symbolCount = 0;
   /** What the new values so far weigh. A packet has at least that many bits, which bounds the receiver's memory. */
   weight = 0;
   /** The number of symbols at the last pause, and whether the statistics learn at each. */
   #pausedAt = 0;
   #learnsInside = false;
   readonly #batch = new Samples();
+  /** Where the body starts, after the envelope. */
+  protected bodyAt = 0;
+  // Hot loops write the next four. V8 takes a write to one of an object's first seven fields for one to any typed array.
+  symbolCount = 0;
+  /** Where the next byte of the range coder goes or comes from. */
+  at = 0;
+  range = 0;
+  rawBits = 0;
 
   /** Makes room for more symbols. */
   reserve(count: number): Int32Array {
-    if ((this.symbolCount + count | 0) > this.symbols.length) this.#grow(count);
+    if ((this.symbolCount + count | 0) > this.symbols.length) this.grow(count);
     return this.symbols;
   }
 
@@ -50,11 +52,6 @@ export abstract class Coder {
   /** Finishes all that needs the present statistics, and gives up a packet that has passed its end. */
   protected abstract pause(): void;
 
-  protected reserveBytes(length: number): Uint8Array {
-    if (length > this.bytes.length) this.bytes = withRoom(this.bytes, length);
-    return this.bytes;
-  }
-
   protected begin(statistics: Statistics, at: number): void {
     this.statistics = statistics;
     this.at = at;
@@ -66,7 +63,7 @@ export abstract class Coder {
     this.#learnsInside = false;
   }
 
-  #grow(count: number): void {
+  protected grow(count: number): void {
     this.symbols = withRoom(this.symbols, this.symbolCount + count);
   }
 

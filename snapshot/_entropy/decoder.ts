@@ -1,10 +1,15 @@
-import { copyBytes } from "./arrays.ts";
+import { withRoom } from "./arrays.ts";
 import { ANY_WIDTH, Coder, PIECE_BITS, SMALL_COUNTS, WIDTH_BITS, WIDTH_TO_SYMBOL } from "./coder.ts";
 import type { Statistics } from "./statistics.ts";
 
-/** The range decoder reads this many bytes ahead. */
-const LOOKAHEAD = 4;
-const LAST_SYMBOL = 30;
+/** The range decoder looks at this many bytes after the one that it stands on. */
+const LOOKAHEAD = 3;
+
+/**
+ * For each 32nd of a distribution's range, the symbol that was last found there. Searching from it mostly takes no step,
+ * and so no branch that a processor cannot foresee. Any guess gives the same result, so all decoders share them.
+ */
+const GUESS_MASK = (1 << 17) - 1, GUESSES = /* @__PURE__ */ new Uint8Array(GUESS_MASK + 1);
 
 /** A hot loop throws this itself, as a call to `refuse` would keep an engine from optimizing it. */
 export const MALFORMED = "malformed";
@@ -17,17 +22,21 @@ export function refuse(reason: "malformed" | "limit" = MALFORMED): never {
 /** Reads what an `Encoder` wrote. */
 export class Decoder extends Coder {
   length = 0;
-  /** How far the packet's bytes lie above the start of the range. It is unsigned too. */
+  /** Where the range starts, among the values of the four bytes that end at `at`. It is unsigned too. */
   low = 0;
+  /** For each byte of the packet, the four that end with it, big-endian. Only zeros follow. */
+  words: Int32Array = new Int32Array(256);
 
   /** Starts on a packet, past the `at` bytes of its envelope. */
   start(statistics: Statistics, packet: Uint8Array, at: number): void {
     this.begin(statistics, at + LOOKAHEAD);
-    const lastLength = this.length, length = this.length = packet.length;
-    // Only zeros follow the copy, however far a bad packet reads on, so the loops need no test for the end.
-    const bytes = copyBytes(packet, length, this.reserveBytes(length + 2 * LOOKAHEAD));
-    for (let i = length; i < lastLength; i++) bytes[i] = 0;
-    this.low = bytes[at] << 24 | bytes[at + 1] << 16 | bytes[at + 2] << 8 | bytes[at + 3];
+    const length = packet.length | 0, end = Math.max(length, this.length) + LOOKAHEAD | 0;
+    const words = end < this.words.length ? this.words : this.words = withRoom(this.words, end + 1);
+    let word = 0;
+    for (let i = 0; i < length; i = i + 1 | 0) words[i] = word = word << 8 | packet[i];
+    for (let i = length; i < end; i = i + 1 | 0) words[i] = word <<= 8;
+    this.length = length;
+    this.low = 0;
   }
 
   symbol(context: number): number {
@@ -37,26 +46,25 @@ export class Decoder extends Coder {
 
   /** A symbol for which `reserve` has made room. */
   reservedSymbol(context: number): number {
-    const { index, starts } = this.statistics;
-    const first = index[context] << 5, unit = this.range >>> 15;
-    let low = this.low | 0, symbol = 0, start = 0, end = Math.imul(unit, starts[first | 1]);
-    while (end >>> 0 <= low >>> 0) {
-      if (symbol === LAST_SYMBOL) throw MALFORMED;
-      symbol = symbol + 1 | 0;
-      start = end;
-      end = Math.imul(unit, starts[first + symbol + 1 | 0]);
+    const { statistics: { index, starts }, low, at } = this;
+    const first = index[context] << 5, unit = this.range >>> 15, offset = (this.words[at] | 0) - low >>> 0;
+    let symbol = 0, start = 0, end = starts[first | 1];
+    if (Math.imul(unit, end) >>> 0 <= offset) {
+      const point = offset / unit >>> 0, guess = (first | point >> 10) & GUESS_MASK;
+      symbol = GUESSES[guess];
+      start = starts[first | symbol];
+      end = starts[first + symbol + 1 | 0];
+      if (point < start || point >= end) {
+        if (point >>> 15 !== 0) throw MALFORMED;
+        while (point < start) end = start, start = starts[first | --symbol];
+        while (point >= end) start = end, end = starts[first + ++symbol + 1 | 0];
+        GUESSES[guess] = symbol;
+      }
     }
-    let range = end - start | 0;
-    low = low - start | 0;
-    if (range >>> 24 === 0) {
-      // A symbol takes 15 bits at most, so one or two bytes come in.
-      const { bytes, at } = this, shift = Math.clz32(range) & 24;
-      low = low << shift | (bytes[at] << 8 | bytes[at + 1 | 0]) >> 16 - shift;
-      range <<= shift;
-      this.at = at + (shift >> 3) | 0;
-    }
-    this.low = low;
-    this.range = range;
+    const range = Math.imul(unit, end - start), shift = Math.clz32(range) & 24;
+    this.low = low + Math.imul(unit, start) << shift;
+    this.range = range << shift;
+    this.at = at + (shift >> 3) | 0;
     this.symbols[this.symbolCount] = context << 5 | symbol;
     this.symbolCount = this.symbolCount + 1 | 0;
     return symbol;
@@ -64,9 +72,9 @@ export class Decoder extends Coder {
 
   /** Up to 16 raw bits. */
   bits(count: number): number {
-    const { bytes, rawBits } = this, at = this.length - 1 - (rawBits >> 3) | 0;
+    const { rawBits } = this;
     this.rawBits = rawBits + count | 0;
-    return (bytes[at] | bytes[at - 1 | 0] << 8 | bytes[at - 2 | 0] << 16) >> (rawBits & 7) & (1 << count) - 1;
+    return this.words[this.length + ~(rawBits >> 3) | 0] >> (rawBits & 7) & ~(-1 << count);
   }
 
   count(context: number): number {
@@ -92,11 +100,10 @@ export class Decoder extends Coder {
     if ((this.weight += weight) > this.length * 8) refuse();
   }
 
-  /** Refuses a packet whose length is not what the encoder would have made it. */
+  /** Refuses a packet whose length is none that an encoder could have given it. */
   finish(): void {
-    const bits = (this.at - LOOKAHEAD) * 8 + Math.clz32(this.range) + this.rawBits;
-    const padded = this.weight + 7 >> 3;
-    if (this.length < Math.max(bits + 8 >> 3, padded) || this.length > Math.max(bits + 9 >> 3, padded)) refuse();
+    const least = this.at - LOOKAHEAD + (this.rawBits + 7 >> 3), padded = this.weight + 7 >> 3;
+    if (this.length < Math.max(least, padded) || this.length > Math.max(least + 1, padded)) refuse();
   }
 
   protected pause(): void {

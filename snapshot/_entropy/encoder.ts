@@ -5,6 +5,9 @@ import type { Statistics } from "./statistics.ts";
 /** Thrown when a packet outgrows its limit. It is no `Error`, as that would cost more than the packet. */
 export const OVERFLOW: unique symbol = Symbol("overflow");
 
+/** The views of packets up to this length are used again. */
+const SHORT = 252;
+
 /** A place in a packet to go back to. */
 export interface Mark {
   symbolCount: number;
@@ -17,21 +20,22 @@ export class Encoder extends Coder {
   /** The most bytes that the packet may have. */
   limit = 0;
   /** The raw bits, 16 to an element. All past the last is 0 in the element that is being filled. */
-  #raw = new Uint16Array(128);
+  #raw = new Uint16Array(2 * this.symbols.length);
   /**
    * The range coder's output before any carry. Element i is an unsigned sum whose lowest byte belongs in byte i. It
-   * stays below the range, and so within 32 bits.
+   * stays below the range, and so within 32 bits. All are 0 between packets.
    */
   #sums = new Int32Array(256);
-  #start = 0;
   /** How many of the symbols have been range-coded into `#sums`. */
   #coded = 0;
+  #bytes = new Uint8Array(SHORT + 4);
+  /** By their length, the views of those bytes that short packets have had. */
+  #views: (Uint8Array | undefined)[] = new Array(SHORT + 1).fill(undefined);
 
   /** Starts a packet whose first `at` bytes are left for its envelope. */
   start(statistics: Statistics, at: number, limit: number): void {
-    this.#start = at;
-    this.#restart();
-    this.begin(statistics, at);
+    if (this.#coded !== 0) this.#restart();
+    this.begin(statistics, this.bodyAt = at);
     this.limit = limit;
     this.#raw[0] = 0;
   }
@@ -45,22 +49,11 @@ export class Encoder extends Coder {
 
   /** Up to 16 raw bits. */
   bits(value: number, count: number): void {
-    this.reserveBits(1);
+    this.#reserveBits();
     this.reservedBits(value, count);
   }
 
-  /** Makes room for this many calls of `reservedBits`. */
-  reserveBits(calls: number): void {
-    const end = (this.rawBits >> 4) + calls + 1 | 0;
-    if (end > this.#raw.length) this.#raw = withRoom(this.#raw, end);
-  }
-
-  /** Makes room for the symbols and raw bits of so many lanes. */
-  reserveRow(lanes: number): Int32Array {
-    this.reserveBits(lanes);
-    return this.reserve(lanes << 1);
-  }
-
+  /** The same for the bits that go with a symbol for which `reserve` has made room. */
   reservedBits(value: number, count: number): void {
     const { rawBits } = this, raw = this.#raw, at = rawBits >> 4, joined = raw[at] | value << (rawBits & 15);
     raw[at] = joined;
@@ -107,7 +100,7 @@ export class Encoder extends Coder {
   /** The bytes that the packet would have at most if it ended here. */
   size(): number {
     this.#codeWaiting();
-    return Math.max(this.at + (Math.clz32(this.range) + 2 + this.rawBits + 7 >> 3), this.weight + 7 >> 3);
+    return Math.max(this.at + (Math.clz32(this.range) + 1 + this.rawBits + 7 >> 3), this.weight + 7 >> 3);
   }
 
   mark(): Mark {
@@ -121,30 +114,68 @@ export class Encoder extends Coder {
     this.#restart();
   }
 
-  /** Ends the packet, which then stands at the start of `bytes`, and returns its length. */
-  finish(): number {
+  /** Ends the packet. What it returns is the encoder's own, and lasts until it finishes another. */
+  finish(): Uint8Array {
     this.#codeWaiting();
-    const { at, range, rawBits } = this, raw = this.#raw, sums = this.#sums;
-    // The fewest bits that keep the decoder within the range, whatever follows them.
+    const { at, range, bodyAt } = this, raw = this.#raw, sums = this.#sums, rawBytes = this.rawBits + 7 >> 3;
     const low = sums[at + 3] + (sums[at + 2] << 8) + (sums[at + 1] << 16) + (sums[at] << 24) | 0;
-    let tailBits = Math.clz32(range) + 1;
-    const slack = -1 >>> tailBits | 0;
-    if ((0 - low & slack) + slack >>> 0 >= range >>> 0) tailBits++;
-    const length = Math.max(at + (tailBits + rawBits + 7 >> 3), this.weight + 7 >> 3);
+    // Any bytes that keep the decoder within the range will do. With luck the raw bits do, and else one more byte does.
+    let length = Math.max(at + rawBytes, bodyAt + 1, this.weight + 7 >> 3);
+    let step = this.#stepFrom(low, length);
+    if (step >>> 0 >= range >>> 0) step = this.#stepFrom(low, ++length);
     if (length > this.limit) throw OVERFLOW;
-    sums[at + 3] += 0 - low & -1 >>> tailBits;
+    sums[at + 3] += step;
 
-    // Carries run from the last sum to the first. The raw bits then fill the packet from its back.
-    const bytes = this.reserveBytes(length + 4);
-    for (let i = at + 3, carry = 0; i >= this.#start; i--) {
-      const lowest = carry + (sums[i] & 255) | 0;
+    const packet = this.#viewOf(length), bytes = this.#bytes;
+    for (let i = at + 4; i < length - rawBytes; i++) bytes[i] = 0;
+    for (let i = 0; i < rawBytes; i = i + 1 | 0) bytes[length + ~i | 0] = raw[i >> 1] >> (i << 3 & 8);
+    // Carries run from the last sum to the first.
+    for (let i = at + 3 | 0, carry = 0; i >= bodyAt; i = i - 1 | 0) {
+      const sum = sums[i], lowest = carry + (sum & 255) | 0;
       bytes[i] = lowest;
-      carry = (lowest >> 8) + (sums[i] >>> 8) | 0;
+      sums[i] = 0;
+      carry = (lowest >> 8) + (sum >>> 8) | 0;
     }
-    const rawBytes = rawBits + 7 >> 3;
-    for (let i = at + 4; i < length; i++) bytes[i] = 0;
-    for (let i = 0; i < rawBytes; i++) bytes[length - 1 - i] |= raw[i >> 1] >> (i & 1) * 8;
-    return length;
+    this.#coded = 0;
+    return packet;
+  }
+
+  /**
+   * The least that must be added to `low` to make the four bytes from `at` on end as they must in a packet of this
+   * length: with its raw bits, and then with zeros.
+   */
+  #stepFrom(low: number, length: number): number {
+    const { rawBits } = this, bitsLeft = length - this.at << 3, freeBits = bitsLeft - rawBits;
+    if (freeBits >= 32) return 0;
+    // The lowest of those bits is this raw bit, or lies so far past the packet's end.
+    const first = bitsLeft - 32;
+    return (this.#rawFrom(first) | this.#rawFrom(first + 16) << 16) - low & -1 >>> freeBits;
+  }
+
+  #rawFrom(position: number): number {
+    if (position <= -16 || position >= this.rawBits || this.rawBits === 0) return 0;
+    return position < 0 ? this.bitsFrom(0) << -position & 0xffff : this.bitsFrom(position);
+  }
+
+  /** Making a view takes as long as coding a few symbols. */
+  #viewOf(length: number): Uint8Array {
+    if (length <= SHORT) return this.#views[length] ??= this.#bytes.subarray(0, length);
+    if (length + 4 > this.#bytes.length) {
+      this.#bytes = withRoom(this.#bytes, length + 4);
+      this.#views.fill(undefined);
+    }
+    return this.#bytes.subarray(0, length);
+  }
+
+  protected override grow(count: number): void {
+    super.grow(count);
+    this.#reserveBits();
+  }
+
+  /** Keeps room for 16 raw bits with each symbol that there is room for. */
+  #reserveBits(): void {
+    const end = (this.rawBits >> 4) + this.symbols.length + 2 | 0;
+    if (end > this.#raw.length) this.#raw = withRoom(this.#raw, end);
   }
 
   protected pause(): void {
@@ -155,7 +186,7 @@ export class Encoder extends Coder {
   #restart(): void {
     const sums = this.#sums;
     for (let i = this.at + 3; i >= 0; i--) sums[i] = 0;
-    this.at = this.#start;
+    this.at = this.bodyAt;
     this.#coded = 0;
     this.range = -1;
   }

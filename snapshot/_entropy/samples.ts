@@ -1,8 +1,7 @@
 import type { Statistics } from "./statistics.ts";
 
-/** Learning gains less and less, so it takes one symbol in a stride, which grows with what each column has learned. */
-const LEARNED_PER_STRIDE = 3072, MAX_STRIDE = 7;
-const LEAN_LEARNED_PER_STRIDE = 32, LEAN_MAX_STRIDE = 15;
+/** Learning gains less and less, so it takes one symbol in a stride, which grows with what has been learned. */
+const MAX_STRIDE = 15;
 /** Room that is kept however few samples there are. */
 const SPARE = 16;
 
@@ -15,8 +14,8 @@ export class Samples {
 
   /** Picks them from `log`, a coder's symbols, between two places in it. */
   pick({ learned, isLean, columns }: Statistics, log: Int32Array, from: number, end: number): this {
-    const perStride = Math.imul(4 + columns, isLean === true ? LEAN_LEARNED_PER_STRIDE : LEARNED_PER_STRIDE);
-    const stride = 1 + Math.min(learned / perStride | 0, (isLean === true ? LEAN_MAX_STRIDE : MAX_STRIDE) - 1) | 0;
+    const perStride = isLean === true ? 4 + columns << 5 : 192 + columns << 6;
+    const stride = Math.min(1 + (learned / perStride | 0), MAX_STRIDE);
     // A first symbol that varies keeps the stride from always meeting the same lanes.
     const first = from + (Math.imul(learned, 0x9e3779b1) >>> 16) % stride | 0;
     const symbols = this.#reserve(((end - from) / stride | 0) + 1);

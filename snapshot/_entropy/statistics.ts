@@ -68,12 +68,8 @@ export class Statistics {
 
   /** Learns the first `count` symbols, each as `context << 5 | symbol`. */
   learn({ symbols, count }: { symbols: Int32Array; count: number }): void {
-    for (let i = this.#tally(symbols, 0, count); i < count; i = this.#tally(symbols, i, count)) {
-      const context = symbols[i] >> 5, number = this.index[context];
-      if (number >= this.priors.counts.length) this.#refresh(number, context);
-      // The sample is tallied again, in the distribution that takes the prior's place.
-      else if (this.#leavePrior(number, context) >= 0) continue;
-      i++;
+    for (let i = 0; (i = this.#tally(symbols, i, count)) < count;) {
+      if (this.#endCountdown(symbols[i] >> 5)) i++;
     }
     this.learned += count;
   }
@@ -109,12 +105,20 @@ export class Statistics {
   #tally(samples: Int32Array, from: number, end: number): number {
     const { index, tallies } = this;
     let i = from | 0;
-    for (; i < end; i++) {
+    for (; i < end; i = i + 1 | 0) {
       const sample = samples[i], at = index[sample >> 5] << STRIDE_BITS;
       tallies[at | sample & 31]++;
       if ((--tallies[at | COUNTDOWN] & MAX_PENDING) === 0) break;
     }
     return i;
+  }
+
+  /** Returns false if the context has left a prior, and its sample must be tallied again in what takes its place. */
+  #endCountdown(context: number): boolean {
+    const number = this.index[context];
+    if (number < this.priors.counts.length) return this.#leavePrior(number, context) < 0;
+    this.#refresh(number, context);
+    return true;
   }
 
   /** A prior never learns. Its countdown is kept at 1, so that `#tally` stops at each sample that falls in it. */

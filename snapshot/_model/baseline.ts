@@ -19,12 +19,12 @@ export class Baseline<T extends Table = Table> {
 
   /** Makes a packet part of the baseline. It may have been coded against an older one. */
   commit(packet: Packet): void {
-    const { seq, entries, values, children, updateCount } = packet, { tables, completeSeq } = this;
+    const { seq, updates, children } = packet, { tables, completeSeq } = this;
     // A key packet has the whole world, of which most may never move, and so makes nothing active.
     const activates = packet.isComplete && !packet.isKey;
     if (packet.turnover.length) this.#spawnOrRemove(packet, activates);
-    for (let i = 0; i < updateCount; i++) {
-      const entry = entries[i], value = values[i], old = entry.value;
+    for (let i = 0; i < updates.length; i++) {
+      const entry = updates.ownerAt(i), value = updates.valueAt(i), old = entry.value;
       // An earlier packet has removed it, which no sender that keeps the rules brings about.
       if (old === undefined) continue;
       if (value.size !== old.size) entry.table.size += value.size - old.size;
@@ -36,7 +36,8 @@ export class Baseline<T extends Table = Table> {
     if (packet.isLean) this.statistics.isLean = true;
     this.statistics.learn(packet.samples);
     if (!packet.isKey) {
-      this.tickPace = Math.min(Math.floor((packet.tick - this.tick) / (seq - this.seq)), MAX_TICK_PACE);
+      const ticks = packet.tick - this.tick, packets = seq - this.seq;
+      if (ticks !== packets * this.tickPace) this.tickPace = Math.min(Math.floor(ticks / packets), MAX_TICK_PACE);
     }
     if (packet.isComplete) this.completeSeq = seq;
     this.tick = packet.tick;

@@ -20,7 +20,8 @@ export const TABLE = {
   ACTION: 2,
   /** Plus the operation before. */
   OPERATION: 6,
-  SIZE: 14,
+  ALL_UPDATE: 14,
+  SIZE: 15,
 } as const;
 
 /** The block of a field that is not numeric. */

@@ -26,8 +26,6 @@ export class History {
   declare seq: number;
   /** How many packets lay between `previous` and the value, or 0 if the value is the first. */
   declare span: number;
-  /** The ratio of that span to the one before. */
-  declare pace: number;
   declare children: Children | undefined;
 
   /** The history of a value that has always been as it is. */
@@ -35,7 +33,7 @@ export class History {
     this.value = value;
     this.previous = this.earlier = NO_CODES;
     this.seq = -LONG_REST;
-    this.span = this.pace = 0;
+    this.span = 0;
     this.children = undefined;
   }
 
@@ -48,8 +46,8 @@ export class History {
 
   /** The ratio of the span up to packet `seq` to the last span. */
   paceAt(seq: number): number {
-    const span = Math.min(seq - this.seq, MAX_SPAN);
-    return span === this.span ? EVEN_PACE : Math.min(span * EVEN_PACE / this.span | 0, MAX_PACE);
+    const span = seq - this.seq;
+    return span === this.span ? EVEN_PACE : pace(span, this.span);
   }
 
   /** Lets go of the past, as packet `seq` has removed the value. */
@@ -61,18 +59,21 @@ export class History {
 
   /** Becomes the history that follows `old`, which may be itself, when packet `seq` brings a value. */
   follow(old: History, value: Value, children: Children | undefined, seq: number, heldUntil: number): this {
-    const last = old.value;
+    const last = old.value, lastSeq = old.seq;
     if (last === undefined) this.span = 0;
     else {
-      const wasMoving = old.seq >= heldUntil && old.span !== 0;
-      this.pace = wasMoving ? old.paceAt(seq) : 0;
-      this.earlier = wasMoving ? old.previous : last.codes;
+      const hasRested = lastSeq < heldUntil;
+      this.earlier = hasRested || old.span === 0 ? last.codes : old.previous;
       this.previous = last.codes;
-      this.span = Math.min(seq - (old.seq > heldUntil ? old.seq : heldUntil), MAX_SPAN);
+      this.span = seq - (hasRested ? heldUntil : lastSeq);
     }
     this.value = value;
     this.seq = seq;
     this.children = children;
     return this;
   }
+}
+
+function pace(span: number, lastSpan: number): number {
+  return Math.min(Math.min(span, MAX_SPAN) * EVEN_PACE / Math.min(lastSpan, MAX_SPAN) | 0, MAX_PACE);
 }

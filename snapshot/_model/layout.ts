@@ -3,8 +3,11 @@ import type { AnyType, CodeRow, Key, NumericShape, Shape } from "@tickpack/delta
 /** How many elements of a typed array are coded as one row. */
 export const CHUNK = 16;
 
-/** The kinds of lane. */
-const REAL = 0, WHOLE = 1, DISCRETE = 2, ANGLE = 3;
+/**
+ * What the predictor knows of a lane, in one integer. Its low bits are the first context of its column. The sign is set
+ * if its last change is expected again, so that a shift makes a mask of it.
+ */
+export const TRAIT = { MOVES: 1 << 31, IS_REAL: 1 << 29, WRAPS: 1 << 28, COLUMN_BITS: (1 << 28) - 1 } as const;
 
 /** A `withMaxSize`, and the fields under it. */
 interface SizeLimit {
@@ -23,8 +26,8 @@ export class Layout {
   declare readonly zeros: number[];
   /** For each lane, its least and its greatest code. */
   declare readonly bounds: Float64Array;
-  /** For each lane, the first context of its column times 4, plus its kind. */
-  declare readonly lanes: Int32Array;
+  /** For each lane, its `TRAIT` bits. */
+  declare readonly traits: Int32Array;
   /** For each lane of an angle, its number of codes. */
   declare readonly turns: Int32Array;
   /** Room for a coder to list the lanes of one row that are far off. */
@@ -60,7 +63,7 @@ export class Layout {
     this.zeros = row.zeros.slice();
     while (this.zeros.length < lanes.length) this.zeros.push(...row.zeros);
     this.bounds = Float64Array.from(lanes.flatMap(({ min, max }) => [min, max]));
-    this.lanes = Int32Array.from(perLane(kindOf));
+    this.traits = Int32Array.from(perLane(traitOf));
     this.turns = Int32Array.from(lanes, ({ max, wraps }) => wraps ? max + 1 : 0);
     const isMantissa = perLane(({ decimal }, index) => !!decimal && index === 1);
     this.mantissas = isMantissa.flatMap((is, lane) => is ? lane : []);
@@ -70,19 +73,19 @@ export class Layout {
 
   /** The first context of a lane's column. */
   columnOf(lane: number): number {
-    return this.lanes[lane] >> 2;
+    return this.traits[lane] & TRAIT.COLUMN_BITS;
   }
 
   /** Moves each lane's column by this many contexts. */
   shiftColumns(shiftOf: (lane: number) => number): void {
-    this.lanes.forEach((_, lane) => this.lanes[lane] += shiftOf(lane) << 2);
+    this.traits.forEach((_, lane) => this.traits[lane] += shiftOf(lane));
   }
 }
 
 /** The first lane of a quaternion or of an exact number tells what the others mean. */
-function kindOf({ motion, unit, decimal, whole, lanes }: NumericShape, index: number): number {
-  if (motion === "step" || (unit || decimal) && index === 0) return DISCRETE;
-  return whole ? WHOLE : lanes[index].wraps && lanes[index].max < 2 ** 30 ? ANGLE : REAL;
+function traitOf({ motion, unit, decimal, whole, lanes }: NumericShape, index: number): number {
+  if (motion === "step" || (unit || decimal) && index === 0) return 0;
+  return TRAIT.MOVES | (whole ? 0 : lanes[index].wraps && lanes[index].max < 2 ** 30 ? TRAIT.WRAPS : TRAIT.IS_REAL);
 }
 
 /** A lazy type and a converted one count as choices with one option. A table's values are not in the field itself. */

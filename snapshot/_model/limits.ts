@@ -8,7 +8,8 @@ export const MAX_LEVELS = 800;
 
 /** Whether tables of these sizes are above `slack` times the world's size limit, or a `withMaxSize` around some. */
 export function breaksSizeLimit<T>(schema: Schema, tables: T[], sizeOf: (table: T) => number, slack: number): boolean {
-  for (const { maxSize, indices } of schema.limits) {
+  for (let limit = 0; limit < schema.limits.length; limit++) {
+    const { maxSize, indices } = schema.limits[limit];
     let size = 0;
     for (let i = 0; i < indices.length; i++) size += sizeOf(tables[indices[i]]);
     if (size > maxSize * slack) return true;

@@ -1,7 +1,8 @@
 import { Samples } from "../_entropy/samples.ts";
 import type { Entry } from "./table.ts";
 import type { Children } from "./history.ts";
-import { roomForValues, type Value } from "./value.ts";
+import type { Value } from "./value.ts";
+import { ValueLog } from "./value_log.ts";
 
 /** The `life` of a removal. */
 export const NO_SPAWN = -1;
@@ -38,6 +39,8 @@ export class Packet<E extends Entry = Entry> {
   session = 0;
   /** Whether all that it leaves out is as in its baseline. Otherwise it is partial, and says nothing of the rest. */
   isComplete = true;
+  /** Whether operations follow its actions. */
+  operates = true;
   /** Whether both ends keep it, to commit it once it is acknowledged. */
   isKept = true;
   /** Set on a partial packet once the baseline is newer than all else that the receiver shows, which it then drops. */
@@ -46,10 +49,8 @@ export class Packet<E extends Entry = Entry> {
   spawnsAfter = 0;
   /** The spawns and removals. Unlike updates, they change the ranks in their tables. */
   turnover: Change<E>[] = [];
-  /** The updates, which are far more: how many, and of each its entry, its value and the histories of its parts. */
-  updateCount = 0;
-  readonly entries: E[] = [];
-  values: Value[] = roomForValues(0);
+  /** The updates, which are far more: each entry with its value, and at the same index the histories of its parts. */
+  readonly updates: ValueLog<E> = new ValueLog();
   children: (Children | undefined)[] | undefined = undefined;
   fragment: Fragment | undefined = undefined;
   /** What the statistics learn from it. */
@@ -62,11 +63,11 @@ export class Packet<E extends Entry = Entry> {
     this.tick = tick;
     this.isKey = isKey;
     this.isKept = isKept;
-    this.isComplete = true;
+    this.isComplete = this.operates = true;
     this.isLean = this.sweeps = false;
-    this.values = roomForValues(this.updateCount);
+    this.updates.clear();
     this.children = this.fragment = undefined;
-    this.session = this.spawnsAfter = this.updateCount = 0;
+    this.session = this.spawnsAfter = 0;
     if (this.turnover.length) this.turnover = [];
     return this;
   }
@@ -76,10 +77,8 @@ export class Packet<E extends Entry = Entry> {
   }
 
   update(entry: E, value: Value, children: Children | undefined): void {
-    const index = this.updateCount++;
-    this.entries[index] = entry;
-    this.values[index] = value;
-    if (children !== undefined || this.children !== undefined) (this.children ??= [])[index] = children;
+    if (children !== undefined || this.children !== undefined) (this.children ??= [])[this.updates.length] = children;
+    this.updates.add(entry, value);
   }
 
   spawn(entry: E, value: Value, life: number): void {
@@ -88,11 +87,6 @@ export class Packet<E extends Entry = Entry> {
 
   remove(entry: E): void {
     this.turnover.push({ entry, value: undefined, life: NO_SPAWN });
-  }
-
-  /** Lets go of what is left from a far larger packet. */
-  trim(): void {
-    if (this.entries.length > this.updateCount * 2 + 8) this.entries.length = this.updateCount;
   }
 
   /**

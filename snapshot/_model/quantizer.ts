@@ -34,6 +34,7 @@ export class Quantizer {
   /** An array for each value that is open, to gather fields in. */
   readonly #gathered: unknown[][] = [];
   #open = 0;
+  readonly #newId = (): number => ++this.lastId;
 
   /** Starts afresh, also after an error. */
   reset(itemsLeft: number): void {
@@ -43,10 +44,16 @@ export class Quantizer {
 
   /** Returns `old` itself if nothing has changed. */
   quantize(layout: Layout, object: unknown, old: Old, key?: MapKey, access: Access = layout.row): Value {
-    if (old === undefined || layout.hasFields === true) return this.#quantizeAll(layout, object, old, key, access);
-    const codes = access.quantize(object, old.codes, old.parts);
+    if (old !== undefined && layout.hasFields === false) return this.quantizeRow(object, old, access);
+    return this.#quantizeAll(layout, object, old, key, access);
+  }
+
+  /** The same for a value without fields. It is small enough for an engine to inline. */
+  quantizeRow(object: unknown, old: Value, access: Access): Value {
+    const { layout, codes: oldCodes, parts } = old;
+    const codes = access.quantize(object, oldCodes, parts);
     if (codes === false) misfit();
-    return codes === old.codes ? old : new Value(layout, codes, old.parts, old.size, old.id, old.key);
+    return codes === oldCodes ? old : new Value(layout, codes, parts, old.size, old.id, old.key);
   }
 
   /** For each element, the index of the old one that it continues, or -1. Undefined means its own index. */
@@ -64,10 +71,24 @@ export class Quantizer {
     const oldCodes = old === undefined ? layout.zeros : old.codes, gathered = this.#gathered[this.#open] ??= [];
     const codes = access.quantize(object, oldCodes, gathered);
     if (codes === false) misfit();
-    const parts = layout.hasFields === true ? this.#parts(layout, gathered, old?.parts) : NO_PARTS;
-    if (old === undefined) return new Value(layout, codes, parts, sizeOf(layout, parts), ++this.lastId, key);
+    let parts = old === undefined ? NO_PARTS : old.parts;
+    if (layout.hasFields === true && (old === undefined || !this.#keepsParts(layout, gathered, parts))) {
+      parts = this.#parts(layout, gathered, old?.parts);
+    }
+    // A first row may last for ever. If it were not a copy, V8 would learn to put all later rows among its old objects.
+    if (old === undefined) return new Value(layout, codes.slice(), parts, sizeOf(layout, parts), ++this.lastId, key);
     if (parts !== old.parts) return new Value(layout, codes, parts, sizeOf(layout, parts), old.id, old.key);
     return codes === oldCodes ? old : new Value(layout, codes, parts, old.size, old.id, old.key);
+  }
+
+  /** Whether the fields are only tables and strings that have not changed, as those of worlds and entities mostly are. */
+  #keepsParts({ fields, maxDepth }: Layout, gathered: unknown[], olds: Part[]): boolean {
+    for (let i = 0; i < fields.length; i++) {
+      const { kind, tables } = fields[i];
+      if (kind === "table") this.containers[tables[0].index] = gathered[i];
+      else if (kind !== "string" || gathered[i] !== olds[i]) return false;
+    }
+    return maxDepth === undefined;
   }
 
   #parts({ fields, levels, maxDepth }: Layout, gathered: unknown[], olds: Part[] | undefined): Part[] {
@@ -77,8 +98,9 @@ export class Quantizer {
     this.#open++;
     let parts = olds ?? [];
     for (let i = 0; i < fields.length; i++) {
-      const part = this.#part(fields[i], gathered[i], olds?.[i]);
-      if (olds !== undefined && part === olds[i]) continue;
+      const object = gathered[i], old = olds === undefined ? undefined : olds[i];
+      const part = this.#part(fields[i], object, old);
+      if (olds !== undefined && part === old) continue;
       if (parts === olds) parts = olds.slice();
       parts[i] = part;
     }
@@ -100,7 +122,7 @@ export class Quantizer {
       case "map":
         return this.#map(field, object, old as Collection | undefined);
       case "typedArray":
-        return quantizeChunks(field, object, old as Collection | undefined, () => ++this.lastId);
+        return quantizeChunks(field, object, old as Collection | undefined, this.#newId);
       case "bytes": {
         const bytes = (field.shape as BytesShape).toBytes(object);
         return old && compareNumbers(old as Uint8Array, bytes) === 0 ? old : new Uint8Array(bytes);

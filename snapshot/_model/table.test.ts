@@ -12,10 +12,10 @@ test("a schema numbers its contexts as the specification's example does", () => 
   const Player = t.object({ at: t.vec2({ step: 1 }), name: t.string() });
   const { tables, statistics } = new Schema(t.object({ time: t.int(), players: t.map(t.int(), Player) }));
   const [world, players] = tables;
-  assert.deepEqual([world.context, players.context, players.map.context], [6, 20, 34]);
-  assert.equal(players.layout.fields[0].context, 50);
-  assert.equal(statistics.priors.firstColumn, 66);
-  assert.equal(players.layout.columnOf(1), 66 + 3 * 115);
+  assert.deepEqual([world.context, players.context, players.map.context], [6, 21, 36]);
+  assert.equal(players.layout.fields[0].context, 52);
+  assert.equal(statistics.priors.firstColumn, 68);
+  assert.equal(players.layout.columnOf(1), 68 + 3 * 115);
 });
 
 test("a table keeps its entries in order of arrival, and those that changed lately active", () => {

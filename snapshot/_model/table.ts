@@ -30,7 +30,9 @@ export class Table<E extends Entry = Entry> {
   /** The ranks of the entries that the packet being committed takes out. */
   readonly #leaving: number[] = [];
   /** The entries that the packet being committed makes active. */
-  #woken: E[] = [];
+  readonly #woken: E[] = [];
+  /** No active entry has rested for long before this packet. */
+  #nextRest = 0;
 
   constructor(readonly layout: TableLayout) {}
 
@@ -66,9 +68,9 @@ export class Table<E extends Entry = Entry> {
     for (let i = 1; i < leaving.length; i++) {
       for (let from = leaving[i - 1] + 1; from < leaving[i]; from++) entries[to++] = entries[from];
     }
-    entries.length = to;
+    truncate(entries, to);
+    truncate(leaving, 0);
     this.active = this.active.filter(({ isActive }) => isActive);
-    leaving.length = 0;
   }
 
   activate(entry: E): void {
@@ -78,28 +80,45 @@ export class Table<E extends Entry = Entry> {
 
   /** Drops from `active` those that have rested for long, and merges in those that have woken. */
   updateActive(seq: number): void {
-    const { active } = this, woken = this.#woken;
-    const restedSeq = seq - LONG_REST;
-    let count = 0;
-    while (count < active.length && active[count].seq > restedSeq) count++;
-    if (count === active.length && !woken.length) return;
-    if (!isAscending(woken, serialOf)) woken.sort((a, b) => a.serial - b.serial);
-    const merged: E[] = [];
-    let next = 0;
+    if (seq >= this.#nextRest || this.#woken.length > 0) this.#sift(seq);
+  }
+
+  #sift(seq: number): void {
+    const { active } = this, restedSeq = seq - LONG_REST;
+    let count = 0, oldest = seq;
     for (let i = 0; i < active.length; i++) {
       const entry = active[i];
-      while (next < woken.length && woken[next].serial < entry.serial) merged.push(woken[next++]);
-      if (entry.seq > restedSeq) merged.push(entry);
-      else this.deactivate(entry);
+      if (entry.seq <= restedSeq) this.deactivate(entry);
+      else {
+        if (entry.seq < oldest) oldest = entry.seq;
+        if (count++ < i) active[count - 1] = entry;
+      }
     }
-    while (next < woken.length) merged.push(woken[next++]);
-    this.active = merged;
-    if (woken.length) this.#woken = [];
+    truncate(active, count);
+    this.#nextRest = oldest + LONG_REST;
+    if (this.#woken.length > 0) this.#mergeWoken();
+  }
+
+  /** It goes from the back, and so needs no second list. */
+  #mergeWoken(): void {
+    const { active } = this, woken = this.#woken;
+    if (!isAscending(woken, serialOf)) woken.sort((a, b) => a.serial - b.serial);
+    let from = active.length - 1;
+    for (let i = 0; i < woken.length; i++) active.push(woken[i]);
+    for (let to = active.length - 1; woken.length > 0; to--) {
+      active[to] = from >= 0 && active[from].serial > woken[woken.length - 1].serial ? active[from--] : woken.pop()!;
+    }
   }
 
   protected deactivate(entry: E): void {
     entry.isActive = false;
   }
+}
+
+/** Setting an array's length takes as long as popping dozens of items, but only that lets go of their room. */
+function truncate(items: unknown[], length: number): void {
+  if (items.length - length > 32) items.length = length;
+  else while (items.length > length) items.pop();
 }
 
 /** Sorting costs far more than this check, and packets mostly name their entries in order. */

@@ -57,16 +57,6 @@ export class Collection {
 
 export const NO_PARTS: Part[] = [];
 
-/**
- * An empty array with room for this many values. An engine stores new values in a new array faster than in an old one.
- * The filler at its end makes it an array of objects from the start, so that loops meet only one kind.
- */
-export function roomForValues(count: number): Value[] {
-  const values = new Array(count + 1);
-  values[count] = NO_PARTS;
-  return values;
-}
-
 function sizeOfPart(part: Part): number {
   return part === undefined ? 0 : typeof part === "string" || part instanceof Uint8Array ? part.length : part.size;
 }

@@ -61,7 +61,7 @@ export class Display {
 
   /** Gives an entity a value, and returns its node. Passing that the next time saves looking it up. */
   set(members: Members, key: unknown, value: Value, node: Node | undefined): Node {
-    if (!members.isTouched) this.#touch(members);
+    if (members.isTouched === false) this.#touch(members);
     if (node === undefined) members.byKey.set(key, node = members.byKey.get(key) ?? new Node(members, key));
     this.#paint(node, value);
     const { observers } = this;
@@ -95,17 +95,14 @@ export class Display {
   finish(): void {
     const { tables } = this;
     if (this.#untried.size) this.#tryAgain();
-    if (!this.#isTouched && !this.#hasRootFailed) return;
+    if (this.#isTouched === false && this.#hasRootFailed === false) return;
     this.#isTouched = false;
     try {
       // A box comes before the tables inside it.
-      for (let index = tables.length; index--;) {
-        const box = tables[index];
-        if (box.isTouched) box.settle();
-        const node = box.table!.holdsTables ? box.byKey.get(undefined) : undefined;
-        if (!node?.value || isOutdated(node.value)) continue;
-        this.painter.relink(node);
-        box.container = node.object;
+      for (let index = tables.length - 1; index >= 0; index--) {
+        const members = tables[index];
+        if (members.isTouched === true) members.settle();
+        if (members.table!.holdsTables === true) this.#relink(members);
       }
       this.#hasRootFailed = false;
     } catch (error) {
@@ -119,6 +116,13 @@ export class Display {
     const { observers } = this;
     this.outbox.flush();
     for (let i = 0; i < observers.length; i++) observers[i].notify?.();
+  }
+
+  #relink(box: Members): void {
+    const node = box.byKey.get(undefined);
+    if (node?.value === undefined || isOutdated(node.value)) return;
+    this.painter.relink(node);
+    box.container = node.object;
   }
 
   /** This comes last, as observers expect a round to paint an entity once at most. */
@@ -144,7 +148,7 @@ export class Display {
     const before = node.value === undefined ? undefined : node.object, members = node.members!;
     try {
       this.painter.paintMember(node, value);
-      if (node.object !== before || members.needsEachPut) members.put(node, before);
+      if (node.object !== before || members.needsEachPut === true) members.put(node, before);
       if (node.failed !== undefined) this.#failed.delete(node), node.failed = undefined;
     } catch (error) {
       if (!node.failed) this.outbox.addError(error);

@@ -88,8 +88,8 @@ export class Inbox implements Source {
     const packet = this.#read(bytes);
     if (typeof packet === "string") return this.#refused(packet);
     this.#isBusy = true;
-    this.replica.show(packet, this.#link instanceof LossyLink);
-    if (this.#slice) this.#mailbox.add(this.#slice, this.replica.origin.protocol.messages);
+    this.replica.show(packet, this.#link!.isLossy);
+    if (this.#slice !== undefined) this.#mailbox.add(this.#slice, this.replica.origin.protocol.messages);
     this.tick = packet.tick;
     this.needsResync = this.#isBusy = false;
     this.#obstacle = this.#awaits = this.mismatch = undefined;
@@ -119,14 +119,14 @@ export class Inbox implements Source {
     const link = this.#link, first = bytes[0];
     try {
       if (bytes.length <= ORDERED_CHECK) return "malformed";
-      if (first >= FIRST_DELTA && link) return link.readDelta(bytes);
+      if (first >= FIRST_DELTA && link !== undefined) return link.readDelta(bytes);
       if (first === KEY) return this.#readKey(bytes);
       if (first === HANDOVER && link instanceof OrderedLink) return link.readHandover(bytes);
       if (first === MESSAGES || first === DESCRIPTION) return this.#readWrapped(bytes);
       // One damaged byte must not look like a sender of another version.
       if (hasDamagedKind(bytes) || link?.fitsButForFirstByte(bytes)) return "malformed";
       if (first < FIRST_DELTA) return first === HANDOVER ? "gap" : "version";
-      this.#lackedId = unsealLossy(bytes, hashOfLossy(bytes, bytes.length));
+      this.#lackedId = unsealLossy(bytes, hashOfLossy(bytes));
       return "gap";
     } catch (reason) {
       return reason === "limit" ? reason : "malformed";

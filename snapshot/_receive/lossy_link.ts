@@ -11,6 +11,7 @@ const RETIRED = 2048;
 
 /** The receiving end of a link that loses packets. It keeps each packet until the sender builds on it. */
 export class LossyLink {
+  readonly isLossy = true;
   /** The number of the last packet applied. */
   seq = 0;
   #baselineId: number;
@@ -56,12 +57,12 @@ export class LossyLink {
 
   /** Whether a delta names a known baseline, but for its first byte. */
   fitsButForFirstByte(bytes: Uint8Array): boolean {
-    const id = unsealLossy(bytes, hashOfLossy(bytes, bytes.length));
+    const id = unsealLossy(bytes, hashOfLossy(bytes));
     return [this.#baselineId, ...this.#keptIds].some((known) => (known ^ id) << 16 === 0);
   }
 
   readDelta(bytes: Uint8Array): Packet<Slot> | Refusal {
-    const { replica, reader } = this, hash = hashOfLossy(bytes, bytes.length), id = unsealLossy(bytes, hash);
+    const { replica, reader } = this, hash = hashOfLossy(bytes), id = unsealLossy(bytes, hash);
     // The sender has committed the kept packets up to the one that gives this baseline.
     const commits = this.#keptIds.indexOf(id) + 1;
     if (!commits && (id !== this.#baselineId || replica.baseline.seq === 0)) return this.#refuseUnknown(id);

@@ -14,6 +14,7 @@ const MAX_FAILURES = 32;
 
 /** The receiving end of a link that delivers every packet in order. */
 export class OrderedLink {
+  readonly isLossy = false;
   /** The hash of all packets so far, and what that was before the last. */
   #chain: number;
   #chainBefore = 0;
@@ -30,15 +31,15 @@ export class OrderedLink {
 
   /** Whether a delta is the next, but for its first byte. */
   fitsButForFirstByte(bytes: Uint8Array): boolean {
-    return orderedCheckOf(chainOf(bytes, bytes.length, this.#chain)) >> 8 === bytes[1];
+    return orderedCheckOf(chainOf(bytes, this.#chain)) >> 8 === bytes[1];
   }
 
   readDelta(bytes: Uint8Array): Packet<Slot> | Refusal {
-    const hash = chainOf(bytes, bytes.length, this.#chain);
+    const hash = chainOf(bytes, this.#chain);
     const check = bytes[0] | bytes[1] << 8;
     if (check !== orderedCheckOf(hash) || this.#failures.size >= MAX_FAILURES) {
       const hasLastCheck = check === orderedCheckOf(this.#chain);
-      return this.#fail(bytes, hasLastCheck && chainOf(bytes, bytes.length, this.#chainBefore) === this.#chain);
+      return this.#fail(bytes, hasLastCheck && chainOf(bytes, this.#chainBefore) === this.#chain);
     }
     const packet = this.reader.header(bytes, ORDERED_CHECK, this.replica.baseline, false);
     this.reader.body(this.replica);
@@ -72,7 +73,7 @@ export class OrderedLink {
   #fail(bytes: Uint8Array, isDuplicate: boolean): Refusal {
     if (isDuplicate) return "duplicate";
     if (hasDamagedKind(bytes)) return "malformed";
-    const failures = this.#failures, check = orderedCheckOf(chainOf(bytes, bytes.length, this.#chain));
+    const failures = this.#failures, check = orderedCheckOf(chainOf(bytes, this.#chain));
     // Half a check that is right means damage to the other half.
     const isHalfRight = bytes[0] === (check & 255) || bytes[1] === check >> 8;
     if (failures.size < MAX_FAILURES && !isHalfRight) failures.add(bytes[0] | bytes[1] << 8);

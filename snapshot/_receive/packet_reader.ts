@@ -7,7 +7,7 @@ import { breaksSizeLimit } from "../_model/limits.ts";
 import type { Origin } from "../_model/origin.ts";
 import { NO_SPAWN, Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
-import { Action, OFF_BEAT, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { Action, OFF_BEAT, OPERATES, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
 import { readSession } from "../_wire/session.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
 import { ValueReader } from "../_wire/value_reader.ts";
@@ -17,7 +17,7 @@ import type { Slot, SlotTable } from "./slot.ts";
 /** Entities of different ticks stand side by side after partial packets, and may together be larger than any world. */
 const PARTIAL_SLACK = 2;
 
-const { REST, UPDATE, REMOVE } = Action;
+const { REST, UPDATE, REMOVE } = Action, { FLAGS } = PACKET;
 
 /** Reads the body of one packet at a time, against a replica's baseline. It shows nothing, and commits nothing. */
 export class PacketReader {
@@ -44,16 +44,30 @@ export class PacketReader {
   header(bytes: Uint8Array, at: number, baseline: Baseline, isLossy: boolean): Packet<Slot> {
     const { decoder } = this;
     decoder.start(baseline.statistics, bytes, at);
-    const flags = decoder.symbol(PACKET.FLAGS), packets = isLossy ? decoder.count(PACKET.SEQ) + 1 : 1;
-    const tick = baseline.tick + packets * baseline.tickPace + (flags & OFF_BEAT ? decoder.integer(PACKET.TICK) : 0);
-    const packet = this.#packet.reset(baseline.seq + packets, tick, baseline.seq === 0, !(flags & UNKEPT));
+    const flags = decoder.symbol(FLAGS), packets = isLossy ? decoder.count(PACKET.SEQ) + 1 : 1;
+    const packet = this.#packet.reset(
+      baseline.seq + packets,
+      baseline.tick + packets * baseline.tickPace,
+      baseline.seq === 0,
+      true,
+    );
+    packet.operates = false;
+    if (flags !== 0) this.#applyFlags(packet, flags, isLossy);
+    const { tick } = packet;
+    if (packets > 2 ** 32 || tick < 0 || tick < baseline.tick || tick > Number.MAX_SAFE_INTEGER) refuse();
+    return packet;
+  }
+
+  #applyFlags(packet: Packet<Slot>, flags: number, isLossy: boolean): void {
+    const { decoder } = this;
+    if (flags & UNKEPT && !isLossy || flags & OPERATES && flags & PARTIAL) refuse();
     packet.isComplete = !(flags & PARTIAL);
+    packet.isKept = !(flags & UNKEPT);
     packet.sweeps = !!(flags & SWEEPS);
+    packet.operates = !!(flags & (OPERATES | PARTIAL));
+    if (flags & OFF_BEAT) packet.tick += decoder.integer(PACKET.TICK);
     const distance = isLossy && !packet.isComplete ? decoder.count(PACKET.SPAWNS_AFTER) : 0;
     packet.spawnsAfter = distance && packet.seq - distance;
-    if (flags >= 2 * OFF_BEAT || packets > 2 ** 32 || !packet.isKept && !isLossy) refuse();
-    if (packet.tick < Math.max(baseline.tick, 0) || packet.tick > Number.MAX_SAFE_INTEGER) refuse();
-    return packet;
   }
 
   /** Reads what ends the header of a key packet. Returns for each table whether the link starts without its origin. */
@@ -78,7 +92,7 @@ export class PacketReader {
         tables[i].addedCount = tables[i].addedSize = 0;
         if (packet.isComplete && tables[i].active.length) this.#actions(tables[i]);
       }
-      this.#operations(tables);
+      if (packet.operates === true) this.#operations(tables);
       decoder.finish();
       if (packet.turnover.length && tables.some(isTooLong)) refuse("limit");
       if (breaksSizeLimit(schema, tables, sizeAfter, slack)) refuse("limit");
@@ -86,17 +100,18 @@ export class PacketReader {
       for (const slot of this.#keyed) slot.table.release(slot);
       throw error;
     } finally {
-      if (this.#keyed.length) this.#keyed = [];
+      if (packet.operates === true) this.#keyed = [];
     }
     if (packet.isKept) packet.samples.pick(replica.baseline.statistics, decoder.symbols, 0, decoder.symbolCount);
-    packet.trim();
   }
 
   #actions({ active, layout }: SlotTable): void {
     const values = this.#values, { seq, completeSeq } = this.#replica.baseline;
     const contexts = layout.context + TABLE.ACTION + seq;
+    const allUpdate = this.decoder.symbol(layout.context + TABLE.ALL_UPDATE);
+    if (allUpdate > 1) refuse();
     for (let i = 0; i < active.length; i++) {
-      const slot = active[i], action = this.decoder.symbol(contexts - slot.seq | 0);
+      const slot = active[i], action = allUpdate === 1 ? UPDATE : this.decoder.symbol(contexts - slot.seq | 0);
       if (action === UPDATE) this.#update(slot, values.update(slot, completeSeq), values.children);
       else if (action === REMOVE) this.#spawnOrRemove(slot, undefined, NO_SPAWN);
       else if (action !== REST) refuse();

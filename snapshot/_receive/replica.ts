@@ -39,7 +39,7 @@ export class Replica {
   /** Shows a packet that has been read. On a lossy link it `awaitsAck`, and is committed later, or never. */
   show(packet: Packet<Slot>, awaitsAck: boolean): void {
     const { display } = this;
-    const { entries, values, updateCount, turnover: asRead } = packet;
+    const { updates, turnover: asRead } = packet;
     this.#spawnSeq = packet.checkSpawns(this.#spawnSeq);
     const { turnover } = packet;
     // Spawns that were dropped leave slots that nothing else would let go of.
@@ -48,7 +48,9 @@ export class Replica {
     }
     display.painter.doubtsTags = packet.isKey;
     display.retry();
-    for (let i = 0; i < updateCount; i++) this.#showFromPacket(entries[i], values[i], packet, awaitsAck);
+    for (let i = 0; i < updates.length; i++) {
+      this.#showFromPacket(updates.ownerAt(i), updates.valueAt(i), packet, awaitsAck);
+    }
     for (let i = 0; i < turnover.length; i++) {
       const { entry: slot, value, life } = turnover[i];
       if (value !== undefined && life !== slot.life) {
@@ -57,7 +59,7 @@ export class Replica {
       }
       this.#showFromPacket(slot, value, packet, awaitsAck);
     }
-    if (packet.fragment) this.fragments.add(packet.fragment);
+    if (packet.fragment !== undefined) this.fragments.add(packet.fragment);
     if (!awaitsAck) this.commit(packet);
     if (this.#unsure.length) this.#revertUnsure(packet);
     display.finish();
@@ -73,9 +75,9 @@ export class Replica {
   }
 
   #showFromPacket(slot: Slot, value: Value | undefined, packet: Packet<Slot>, awaitsAck: boolean): void {
-    if (!slot.isUsed) slot.table.use(slot);
+    if (slot.isUsed === false) slot.table.use(slot);
     this.#show(slot, value);
-    if (!awaitsAck) return;
+    if (awaitsAck === false) return;
     if (packet.isKept) slot.keptSeq = packet.seq;
     if (!slot.isUnsure) this.#markUnsure(slot);
   }

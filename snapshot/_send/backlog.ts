@@ -95,10 +95,10 @@ export class Backlog {
 
   /** Notes what a packet held in the end. */
   sent(packet: Packet<Track>): void {
-    const { entries, values, updateCount, turnover } = packet;
-    for (let i = 0; i < updateCount; i++) {
-      this.#noteSent(entries[i], values[i], packet);
-      entries[i].wait!.priority = 0;
+    const { updates, turnover } = packet;
+    for (let i = 0; i < updates.length; i++) {
+      this.#noteSent(updates.ownerAt(i), updates.valueAt(i), packet);
+      updates.ownerAt(i).wait!.priority = 0;
     }
     for (const { entry, value } of turnover) if (value) this.#noteSent(entry, value, packet);
     if (packet.hasSpawns) this.#chainEnd = packet.seq;

@@ -1,6 +1,5 @@
 import type { Packet } from "../_model/packet.ts";
-import { chainOf, orderedCheckOf, sealKey } from "../_wire/envelope.ts";
-import { copyOf } from "./link.ts";
+import { chainOf, sealKey, sealOrdered } from "../_wire/envelope.ts";
 import { Stream } from "./stream.ts";
 import type { Track } from "./track.ts";
 
@@ -55,7 +54,7 @@ export class Cohort {
 
   commit(): void {
     const packet = this.#packet;
-    if (!packet) return;
+    if (packet === undefined) return;
     this.stream.resolve(packet, true);
     this.chain = packet.hash;
     this.captures[packet.seq % MERGE_PACKETS] = packet.isComplete ? this.capture : NaN;
@@ -65,14 +64,10 @@ export class Cohort {
   /** Writes the next packet, once the last is committed. It stays in the encoder unless it may be shared. */
   write(maxBytes: number, isShared: boolean): void {
     const { stream } = this, packet = this.#packet = stream.write(true, maxBytes);
-    const { length, view: { world }, writer: { encoder: { bytes } } } = stream;
-    if (packet.isKey) packet.hash = sealKey(bytes, length, stream.writer.origin, false, this.generation);
-    else {
-      const check = orderedCheckOf(packet.hash = chainOf(bytes, length, this.chain));
-      bytes[0] = check;
-      bytes[1] = check >> 8;
-    }
-    this.bytes = isShared ? copyOf(bytes, length) : undefined;
+    const { bytes, view: { world }, writer } = stream;
+    if (packet.isKey) packet.hash = sealKey(bytes, writer.origin, false, this.generation);
+    else sealOrdered(bytes, packet.hash = chainOf(bytes, this.chain));
+    this.bytes = isShared ? new Uint8Array(bytes) : undefined;
     this.capture = world.captures;
     this.takers = 0;
   }

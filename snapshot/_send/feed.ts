@@ -25,6 +25,11 @@ export class Entity {
   /** The key is as the receiver will see it, which for a string with a lone surrogate is not as the game has it. */
   constructor(readonly key: unknown, public gameKey: unknown) {}
 
+  /** Whether it is in the world, and the reading with this number has neither met it nor found it gone. */
+  isUnreadAt(reading: number): boolean {
+    return this.readAt >= 0 && this.readAt !== reading && this.value !== undefined;
+  }
+
   get hasSleepers(): boolean {
     return this.#sleepers !== undefined;
   }

@@ -5,14 +5,9 @@ import type { Stream } from "./stream.ts";
 export interface Link {
   /** The stream of its last packet. */
   readonly stream: Stream | undefined;
-  /**
-   * The next packet, within the connection's budget and the `space` of the caller's buffer. It stands at the start of
-   * the array, which may be the encoder's own.
-   */
+  /** The next packet, within the connection's budget and the `space` of the caller's buffer. */
   encode(maxBytes: number, space: number): Uint8Array;
-  /** The length of that packet. */
-  readonly length: number;
-  /** Whether the array is one that links share: the packet and nothing else, and never changed. */
+  /** Whether links share that packet, which then never changes. Otherwise it is the encoder's own. */
   readonly isShared: boolean;
   /** How many times it has started over. */
   generation: number;
@@ -24,15 +19,4 @@ export interface Link {
   /** Makes the next packet a key packet. */
   restart(): void;
   close(): void;
-}
-
-/** Up to this length, a loop copies faster than `slice` does. */
-const SHORT = 64;
-
-/** A packet in an array of its own. */
-export function copyOf(bytes: Uint8Array, length: number): Uint8Array {
-  if (length > SHORT) return bytes.slice(0, length);
-  const packet = new Uint8Array(length);
-  for (let i = 0; i < length; i++) packet[i] = bytes[i];
-  return packet;
 }

@@ -1,7 +1,6 @@
 import { type ByteSource, toBytes } from "@tickpack/bitstream";
 import { checkOptions } from "@tickpack/bitstream/options";
 import { isTypedArray } from "@tickpack/delta/shape";
-import { copyBytes } from "../_entropy/arrays.ts";
 import { checkCallback } from "../_model/callbacks.ts";
 import type { Origin } from "../_model/origin.ts";
 import { joinPath } from "../_model/schema.ts";
@@ -11,7 +10,7 @@ import type { Connection, ConnectOptions } from "../connection.ts";
 import { Describer } from "./describer.ts";
 import type { Entity } from "./feed.ts";
 import type { Hub } from "./hub.ts";
-import { copyOf, type Link } from "./link.ts";
+import type { Link } from "./link.ts";
 import { MessageQueue } from "./message_queue.ts";
 import { MAX_BYTES } from "./packet_writer.ts";
 import { rulesOf } from "./rules.ts";
@@ -41,6 +40,8 @@ export class LinkConnection implements Connection {
   readonly #describer: Describer;
   readonly #minBytes: number;
   #maxBytes: number | undefined;
+  /** The same, and no more than any packet may have. */
+  #budget = MAX_BYTES;
   readonly #onOversized: ((path: string) => void) | undefined;
   #reported: WeakSet<Entity> | undefined;
 
@@ -70,6 +71,7 @@ export class LinkConnection implements Connection {
       throw new RangeError(`Cannot use maxBytes ${maxBytes}: expected an integer from ${least} to 2^30${why}`);
     }
     this.#maxBytes = maxBytes;
+    this.#budget = Math.min(maxBytes ?? MAX_BYTES, MAX_BYTES);
   }
 
   get oversized(): string[] {
@@ -78,16 +80,16 @@ export class LinkConnection implements Connection {
 
   encode(buffer?: Uint8Array): Uint8Array<ArrayBuffer> {
     const link = this.#link, { world } = this.#hub;
-    if (!link) throw new Error("Cannot encode on a closed connection");
-    if (!world.captures) throw new Error("Cannot encode before the first capture. Call sender.capture(state)");
+    if (link === undefined) throw new Error("Cannot encode on a closed connection");
+    if (world.captures === 0) throw new Error("Cannot encode before the first capture. Call sender.capture(state)");
     if (world.isCapturing) throw new Error("Cannot encode during a capture by the same sender");
-    if (buffer !== undefined && !(isTypedArray(buffer, Uint8Array) && buffer.length >= this.#minBytes)) {
-      throw new TypeError(`Cannot encode into that buffer: expected a Uint8Array of at least ${this.#minBytes} bytes`);
-    }
-    const maxBytes = Math.min(this.#maxBytes ?? MAX_BYTES, MAX_BYTES);
-    const limit = Math.min(maxBytes, buffer?.length ?? MAX_BYTES);
-    const packet = this.#next(link, maxBytes, limit, buffer);
-    if (this.#onOversized) this.#reportOversized();
+    const limit = buffer === undefined ? this.#budget : Math.min(this.#budget, this.#lengthOf(buffer));
+    const sliceBytes = this.#claimSlice(link, limit), bytes = link.encode(this.#budget, limit - sliceBytes);
+    const wrapped = sliceBytes === 0 ? undefined : this.#wrap(link, bytes, limit);
+    let packet = wrapped ?? bytes;
+    if (buffer !== undefined) packet = fill(buffer, packet);
+    else if (wrapped === undefined && link.isShared === false) packet = new Uint8Array(bytes);
+    if (this.#onOversized !== undefined) this.#reportOversized();
     return packet as Uint8Array<ArrayBuffer>;
   }
 
@@ -129,28 +131,31 @@ export class LinkConnection implements Connection {
     if (queue) link.onResolved = (seq, hasArrived, isKey) => queue.resolve(seq, hasArrived, isKey);
   }
 
-  /** A packet carries a slice of the description or of the messages, but not of both. */
-  #next(link: Link, maxBytes: number, limit: number, buffer: Uint8Array | undefined): Uint8Array {
+  #lengthOf(buffer: Uint8Array): number {
+    if (isTypedArray(buffer, Uint8Array) && buffer.length >= this.#minBytes) return buffer.length;
+    throw new TypeError(`Cannot encode into that buffer: expected a Uint8Array of at least ${this.#minBytes} bytes`);
+  }
+
+  /** How many bytes of the next packet go to a slice of the description, or else of the messages. */
+  #claimSlice(link: Link, limit: number): number {
     const queue = this.#queue, describer = this.#describer;
-    if (queue?.hasOverflowed) {
-      throw new RangeError(
-        `Cannot encode: over ${MAX_MESSAGE_BYTES} bytes of messages waited for this client. Close its connection`,
-      );
+    if (queue !== undefined) {
+      if (queue.hasOverflowed) {
+        throw new RangeError(
+          `Cannot encode: over ${MAX_MESSAGE_BYTES} bytes of messages waited for this client. Close its connection`,
+        );
+      }
+      if (!link.stream) queue.restart();
+      queue.countPacket();
     }
-    if (!link.stream) queue?.restart();
-    queue?.countPacket();
     describer.countPacket();
-    const claim = describer.claim || queue?.claim || 0;
-    const sliceBytes = Math.min(claim, limit >> 1, limit - MIN_SNAPSHOT_BYTES);
-    const bytes = link.encode(maxBytes, limit - sliceBytes);
-    let packet: Uint8Array | undefined;
-    if (claim) {
-      const inner = link.isShared ? bytes : bytes.subarray(0, link.length);
-      if (describer.claim) packet = describer.wrap(inner, limit);
-      else if (queue!.claim) packet = queue!.wrap(inner, limit, link.keptSeq, link.isShared);
-    }
-    if (buffer) return fill(buffer, packet ?? bytes, packet?.length ?? link.length);
-    return packet ?? (link.isShared ? bytes : copyOf(bytes, link.length));
+    const claim = describer.claim || (queue === undefined ? 0 : queue.claim);
+    return claim === 0 ? 0 : Math.min(claim, limit >> 1, limit - MIN_SNAPSHOT_BYTES);
+  }
+
+  #wrap({ keptSeq, isShared }: Link, inner: Uint8Array, limit: number): Uint8Array | undefined {
+    if (this.#describer.claim) return this.#describer.wrap(inner, limit);
+    return this.#queue!.claim ? this.#queue!.wrap(inner, limit, keptSeq, isShared) : undefined;
   }
 
   #reportOversized(): void {
@@ -172,6 +177,7 @@ function pathOf({ table: { layout: { path, map } }, key }: Track): string {
   return map ? joinPath(path, [String(key)]) : path;
 }
 
-function fill(buffer: Uint8Array, bytes: Uint8Array, length: number): Uint8Array {
-  return copyBytes(bytes, length, buffer).subarray(0, length);
+function fill(buffer: Uint8Array, packet: Uint8Array): Uint8Array {
+  buffer.set(packet);
+  return buffer.subarray(0, packet.length);
 }

@@ -28,7 +28,6 @@ const LARGE_PACKET = 1024, LARGE_WINDOW = 8;
 export class LossyLink implements Link {
   /** Undefined until the next packet once the link starts over, so that asking for that costs next to nothing. */
   stream: Stream | undefined = undefined;
-  length = 0;
   readonly isShared = false;
   generation = 0;
   keptSeq: number | undefined = undefined;
@@ -53,9 +52,9 @@ export class LossyLink implements Link {
     const isCrowded = pending.length >= LARGE_WINDOW && sizeOf(pending[pending.length - 1]) > LARGE_PACKET;
     const isKept = !(this.#windowBits & bit) && !isCrowded;
     const packet = stream.write(isKept, Math.min(maxBytes, space));
-    const { bytes } = this.writer.encoder, length = this.length = stream.length;
-    if (packet.isKey) packet.hash = sealKey(bytes, length, this.writer.origin, true, this.generation);
-    else sealLossy(bytes, packet.hash = hashOfLossy(bytes, length), this.#baselineId);
+    const { bytes } = stream;
+    if (packet.isKey) packet.hash = sealKey(bytes, this.writer.origin, true, this.generation);
+    else sealLossy(bytes, packet.hash = hashOfLossy(bytes), this.#baselineId);
     this.keptSeq = packet.isKept ? packet.seq : undefined;
     if (packet.isKept) {
       pending.push(packet);
@@ -135,6 +134,6 @@ export class LossyLink implements Link {
   }
 }
 
-function sizeOf({ updateCount, turnover }: Packet): number {
-  return updateCount + turnover.length;
+function sizeOf({ updates, turnover }: Packet): number {
+  return updates.length + turnover.length;
 }

@@ -13,7 +13,6 @@ export class OrderedLink implements Link, Member {
   cohort: Cohort | undefined = undefined;
   seq = 0;
   generation = 0;
-  length = 0;
   isShared = false;
   #packets = 0;
   #ownBytes = 0;
@@ -35,14 +34,14 @@ export class OrderedLink implements Link, Member {
 
   encode(maxBytes: number, space: number): Uint8Array {
     const { room } = this, isAlone = maxBytes < MAX_BYTES || room.view.rules.size > 0;
-    if (!this.cohort) room.join(this, isAlone);
+    if (this.cohort === undefined) room.join(this, isAlone);
     const shared = isAlone ? undefined : this.#share(space);
     this.isShared = shared !== undefined;
-    if (shared) return shared;
+    if (shared !== undefined) return shared;
     const cohort = room.commitFor(this, true);
     cohort.write(Math.min(maxBytes, space), false);
     this.#take(cohort);
-    return room.writer.encoder.bytes;
+    return cohort.stream.bytes;
   }
 
   acknowledge(): void {}
@@ -68,15 +67,14 @@ export class OrderedLink implements Link, Member {
       if (bytes) return bytes;
       cohort.write(MAX_BYTES, true);
     }
-    if (cohort.stream.length > space) return undefined;
+    if (cohort.stream.bytes.length > space) return undefined;
     this.#take(cohort);
     return cohort.bytes;
   }
 
   #take(cohort: Cohort): void {
     this.seq = cohort.stream.seq;
-    this.length = cohort.stream.length;
-    this.#ownBytes += this.length;
+    this.#ownBytes += cohort.stream.bytes.length;
     this.#packets++;
     cohort.takers++;
   }
@@ -88,8 +86,7 @@ export class OrderedLink implements Link, Member {
     target.members.add(this);
     this.#take(this.cohort = target);
     this.#hasRegrouped ||= target.regroupedAt === capture;
-    this.#handoverBytes += bytes.length - this.length;
-    this.length = bytes.length;
+    this.#handoverBytes += bytes.length - target.stream.bytes.length;
     return bytes;
   }
 }

@@ -6,7 +6,7 @@ import { valueOfKey } from "../_model/keys.ts";
 import type { Origin } from "../_model/origin.ts";
 import type { Fragment, Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
-import { Action, OFF_BEAT, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { Action, OFF_BEAT, OPERATES, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
 import { writeSession } from "../_wire/session.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
 import { ValueWriter } from "../_wire/value_writer.ts";
@@ -23,7 +23,7 @@ const FEW_STREAMS = 2;
 
 const { REST, UPDATE, REMOVE } = Action;
 
-/** What the next operation is coded against. It is replaced as a whole, so that one can be taken back. */
+/** What the next operation is coded against. */
 interface Cursor {
   table: TrackTable;
   operation: number;
@@ -49,7 +49,7 @@ export class PacketWriter {
   readonly #values = new ValueWriter(this.encoder);
   #packet!: Packet<Track>;
   #baseline!: Baseline<TrackTable>;
-  #cursor!: Cursor;
+  readonly #cursor: Cursor = { table: undefined!, operation: Operation.END, rank: -1, template: undefined };
   #tags: ElementTags | undefined = undefined;
 
   constructor(readonly origin: Origin) {}
@@ -67,18 +67,21 @@ export class PacketWriter {
     const { encoder } = this, { seq, isComplete, spawnsAfter } = packet, packets = seq - baseline.seq;
     this.#packet = packet;
     this.#baseline = baseline;
-    this.#cursor = { table: baseline.tables[0], operation: Operation.END, rank: -1, template: undefined };
+    if (packet.operates === true) this.#turnTo(baseline.tables[0], Operation.END);
     this.#values.start(seq);
     encoder.start(baseline.statistics, at, limit);
     if (isComplete) encoder.learnInside();
 
     const tickMiss = packet.tick - baseline.tick - packets * baseline.tickPace;
-    const kind = (isComplete ? 0 : PARTIAL) + (packet.isKept ? 0 : UNKEPT) + (packet.sweeps ? SWEEPS : 0);
-    encoder.symbol(PACKET.FLAGS, kind + (tickMiss === 0 ? 0 : OFF_BEAT));
+    encoder.symbol(PACKET.FLAGS, flagsOf(packet) | (tickMiss === 0 ? 0 : OFF_BEAT));
     if (isLossy) encoder.count(PACKET.SEQ, packets - 1);
     if (tickMiss !== 0) encoder.integer(PACKET.TICK, tickMiss);
     if (isLossy && !isComplete) encoder.count(PACKET.SPAWNS_AFTER, spawnsAfter && seq - spawnsAfter);
-    if (!packet.isKey) return;
+    if (packet.isKey === true) this.#endKeyHeader(packet, baseline);
+  }
+
+  #endKeyHeader(packet: Packet<Track>, baseline: Baseline<TrackTable>): void {
+    const { encoder } = this;
     encoder.bits(packet.isLean ? 1 : 0, 1);
     for (const { layout: { map, index }, feed } of baseline.tables) {
       if (map && this.origin.entities[index].size) encoder.bits(feed.startsEmpty ? 1 : 0, 1);
@@ -92,21 +95,21 @@ export class PacketWriter {
     const values = this.#values, isShared = this.streamCount > FEW_STREAMS, mayHaveLists = layout.layout.hasCodedFields;
     // Less a track's `seq`, this is the context for how long it has rested.
     const contexts = layout.context + TABLE.ACTION + seq;
+    const allUpdate = active.every(isUpdated);
+    encoder.symbol(layout.context + TABLE.ALL_UPDATE, allUpdate ? 1 : 0);
     for (let i = 0; i < active.length; i++) {
-      const track = active[i], { value } = track.entity;
-      const context = contexts - track.seq | 0;
-      if (value === undefined) {
-        encoder.symbol(context, REMOVE);
-        packet.remove(track);
-      } else if (value === track.value || track.life !== track.committedLife) encoder.symbol(context, REST);
-      else {
-        encoder.symbol(context, UPDATE);
-        if (mayHaveLists) this.#tagFor(track);
-        const children = isShared
-          ? this.#updateShared(track, value, completeSeq)
-          : values.update(value, track, completeSeq);
-        packet.update(track, value, children);
+      const track = active[i], value = track.entity.value!;
+      if (!allUpdate) {
+        const action = isUpdated(track) ? UPDATE : value === undefined ? REMOVE : REST;
+        encoder.symbol(contexts - track.seq | 0, action);
+        if (action === REMOVE) packet.remove(track);
+        if (action !== UPDATE) continue;
       }
+      if (mayHaveLists) this.#tagFor(track);
+      const children = isShared
+        ? this.#updateShared(track, value, completeSeq)
+        : values.update(value, track, completeSeq);
+      packet.update(track, value, children);
     }
   }
 
@@ -139,8 +142,7 @@ export class PacketWriter {
     try {
       if (track.isSpawn) this.#spawn(values, track, value, { key: undefined, value: undefined });
       else values.update(value, new History(track.value), 0);
-      const length = encoder.finish();
-      return encoder.bytes.slice(0, length);
+      return encoder.finish();
     } catch (error) {
       if (error !== OVERFLOW) throw error;
       const path = JSON.stringify(track.table.layout.path);
@@ -169,15 +171,16 @@ export class PacketWriter {
   }
 
   bookmark(): Bookmark {
-    const { updateCount, turnover: { length: turnoverCount } } = this.#packet, { wordCount, lastTag } = this.#values;
+    const { updates: { length: updateCount }, turnover: { length: turnoverCount } } = this.#packet,
+      { wordCount, lastTag } = this.#values;
     return { mark: this.encoder.mark(), cursor: { ...this.#cursor }, updateCount, turnoverCount, wordCount, lastTag };
   }
 
   /** Takes back all operations since the bookmark. */
   rewind({ mark, cursor, updateCount, turnoverCount, wordCount, lastTag }: Bookmark): void {
     this.encoder.rewind(mark);
-    this.#cursor = cursor;
-    this.#packet.updateCount = updateCount;
+    Object.assign(this.#cursor, cursor);
+    this.#packet.updates.length = updateCount;
     this.#packet.turnover.length = turnoverCount;
     // A fragment comes last.
     this.#packet.fragment = undefined;
@@ -185,13 +188,13 @@ export class PacketWriter {
     this.#values.lastTag = lastTag;
   }
 
-  /** Ends the packet, which then stands at the start of the encoder's bytes, and returns its length. */
-  finish(): number {
-    this.#operation(Operation.END);
-    const { encoder } = this, packet = this.#packet, length = encoder.finish();
+  /** Ends the packet, and returns it in the encoder's own bytes. */
+  finish(): Uint8Array {
+    const { encoder } = this, packet = this.#packet;
+    if (packet.operates === true) this.#operation(Operation.END);
+    const bytes = encoder.finish();
     if (packet.isKept) packet.samples.pick(this.#baseline.statistics, encoder.symbols, 0, encoder.symbolCount);
-    packet.trim();
-    return length;
+    return bytes;
   }
 
   /** As `ValueWriter.update`, but the first stream to write a moving row leaves it for the others to copy. */
@@ -207,6 +210,14 @@ export class PacketWriter {
     return values.updateRest(value, track, heldUntil);
   }
 
+  #turnTo(table: TrackTable, operation: number): void {
+    const cursor = this.#cursor;
+    cursor.table = table;
+    cursor.operation = operation;
+    cursor.rank = -1;
+    cursor.template = undefined;
+  }
+
   #operation(operation: number): void {
     const cursor = this.#cursor;
     this.encoder.symbol(cursor.table.layout.context + TABLE.OPERATION + cursor.operation, operation);
@@ -217,7 +228,7 @@ export class PacketWriter {
     if (table !== this.#cursor.table) {
       this.#operation(Operation.TABLE);
       this.encoder.count(PACKET.TABLE, table.layout.index);
-      this.#cursor = { table, operation: Operation.TABLE, rank: -1, template: undefined };
+      this.#turnTo(table, Operation.TABLE);
     }
     this.#operation(operation);
   }
@@ -257,4 +268,14 @@ export class PacketWriter {
     } else values.create(value, template.value);
     return { key: keyValue, value };
   }
+}
+
+function flagsOf({ isComplete, operates, sweeps, isKept }: Packet<Track>): number {
+  const kind = isComplete === true ? (operates === true ? OPERATES : 0) : PARTIAL | (sweeps ? SWEEPS : 0);
+  return isKept === true ? kind : kind | UNKEPT;
+}
+
+/** Whether an active track has a new value. One whose key has passed to another entity rests until that spawns. */
+function isUpdated({ entity: { value }, value: old, life, committedLife }: Track): boolean {
+  return value !== old && value !== undefined && life === committedLife;
 }

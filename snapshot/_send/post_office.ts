@@ -60,7 +60,10 @@ export class PostOffice {
 
   /** Call it once a capture's views are decided. Connections that get the same messages share one batch. */
   deliver(): void {
-    if (!this.#letterCount) return;
+    if (this.#letterCount !== 0) this.#deliverLetters();
+  }
+
+  #deliverLetters(): void {
     const broadcasts = this.#broadcasts, isFiltered = broadcasts.some(({ subjects }) => subjects);
     const batches = new Map<ViewFeeds | undefined, Batch | undefined>();
     for (const [queue, view] of this.queues) {
@@ -109,8 +112,8 @@ export class PostOffice {
       encoder.learnInside();
       this.#values.start(0);
       this.#values.create(this.#projectors.get(schema)!.project(value, undefined, undefined, undefined), undefined);
-      const length = encoder.finish();
-      return concat([varint(FIRST_KIND + index), varint(length), encoder.bytes.subarray(0, length)]);
+      const bytes = encoder.finish();
+      return concat([varint(FIRST_KIND + index), varint(bytes.length), bytes]);
     } catch (error) {
       if (error === OVERFLOW) throw new RangeError(`Cannot send "${name}": it is over ${MAX_MESSAGE_BYTES / 2} bytes`);
       const explanation = explained(error, () => schema.type.snap(object));

@@ -12,7 +12,6 @@ export class RowMemo {
   #previous: Codes | undefined;
   #earlier: Codes | undefined;
   #pace = 0;
-  #lastPace = 0;
   readonly #symbols: number[] = [];
   #symbolCount = 0;
   /** In pieces of 16 bits. */
@@ -27,7 +26,7 @@ export class RowMemo {
   replay(encoder: Encoder, history: History, pace: number): boolean {
     const isAlike = history.value === this.#old && history.previous === this.#previous &&
       history.earlier === this.#earlier;
-    if (!isAlike || pace !== this.#pace || history.pace !== this.#lastPace) return false;
+    if (!isAlike || pace !== this.#pace) return false;
     const symbols = this.#symbols, count = this.#symbolCount;
     const first = encoder.symbolCount, target = encoder.reserve(count);
     for (let i = 0; i < count; i++) target[first + i | 0] = symbols[i];
@@ -43,7 +42,6 @@ export class RowMemo {
     this.#previous = history.previous;
     this.#earlier = history.earlier;
     this.#pace = pace;
-    this.#lastPace = history.pace;
     this.#symbolCount = encoder.symbolCount - mark.symbolCount;
     this.#rawBits = encoder.rawBits - mark.rawBits;
     for (let i = 0; i < this.#symbolCount; i++) this.#symbols[i] = encoder.symbols[mark.symbolCount + i];

@@ -10,5 +10,5 @@ import { TableReader } from "./table_reader.ts";
 export const SPECIMENS: readonly unknown[] = [
   new Encoder(),
   new Packet(),
-  new TableReader(undefined as never, undefined as never, new Map()),
+  new TableReader({} as never, undefined as never, new Map()),
 ];

@@ -9,13 +9,15 @@ import { MAX_BYTES, type PacketWriter } from "./packet_writer.ts";
 import { type Track, TrackTable } from "./track.ts";
 import type { ViewFeeds } from "./view_feeds.ts";
 
+const NO_TRACKS: Track[] = [];
+
 /** A run of packets from the origin on, with the baseline that they build. It knows nothing of acks or checks. */
 export class Stream {
   readonly baseline: Baseline<TrackTable>;
   /** The number of the last packet written. */
   seq = 0;
-  /** The length of that packet, which stands at the start of the encoder's bytes until another is written. */
-  length = 0;
+  /** That packet. The bytes are the encoder's own, and so last only until any stream writes another. */
+  bytes!: Uint8Array;
   /** The last packet of which it is known whether it arrived. */
   #resolvedSeq = 0;
   readonly #tags: ElementTags | undefined;
@@ -79,7 +81,7 @@ export class Stream {
     this.#resolvedSeq = packet.seq;
     this.#tags?.forgetUpTo(packet.seq);
     this.#spare = packet;
-    if (!this.#budget || packet.isComplete) return;
+    if (this.#budget === undefined || packet.isComplete) return;
     const hasLostSpawns = hadSpawns && this.#spawnSeq !== packet.seq;
     this.#budget.backlog.resolve(packet, hasArrived, hasLostSpawns, this.seq + 1);
     this.#budget.resolve(packet, hasArrived);
@@ -91,11 +93,11 @@ export class Stream {
   }
 
   /** Notes in each track of a packet that it is in flight. */
-  #keep({ seq, entries, updateCount, turnover }: Packet<Track>): void {
+  #keep({ seq, updates, turnover }: Packet<Track>): void {
     this.#spare = undefined;
     // An ordered link commits before its next packet, so its updates are never in flight.
-    const updatesInFlight = this.isLossy ? updateCount : 0;
-    for (let i = 0; i < updatesInFlight; i++) entries[i].sentSeq = seq;
+    const updatesInFlight = this.isLossy ? updates.length : 0;
+    for (let i = 0; i < updatesInFlight; i++) updates.ownerAt(i).sentSeq = seq;
     for (let i = 0; i < turnover.length; i++) {
       const { entry, value } = turnover[i];
       // A removal by key has no effect on the baseline.
@@ -105,8 +107,9 @@ export class Stream {
 
   #newPacket(seq: number, isKept: boolean): Packet<Track> {
     const packet = (this.#spare ??= new Packet()).reset(seq, this.view.world.tick, this.baseline.seq === 0, isKept);
-    packet.isLean = packet.isKey && this.view.rules.size > 0;
-    if (packet.isKey) packet.session = this.session;
+    if (packet.isKey === false) return packet;
+    packet.isLean = this.view.rules.size > 0;
+    packet.session = this.session;
     return packet;
   }
 
@@ -117,29 +120,38 @@ export class Stream {
 
   /** Gives undefined if all that differs from the baseline does not fit, or is not yet known. */
   #writeComplete(seq: number, isKept: boolean, maxBytes: number): Packet<Track> | undefined {
+    if (this.view.isDecided === false) return;
     const { writer, baseline: { tables } } = this, packet = this.#newPacket(seq, isKept);
-    if (!this.view.isDecided) return;
+    const named = tables.some(hasDue) ? this.#dueTracks() : NO_TRACKS;
+    packet.operates = named.length > 0;
     try {
       this.#start(packet, maxBytes);
-      for (let i = 0; i < tables.length; i++) if (tables[i].active.length) writer.actions(tables[i]);
-      for (let i = 0; i < tables.length; i++) if (tables[i].due.size) this.#writeDue(tables[i]);
-      this.length = writer.finish();
+      for (let i = 0; i < tables.length; i++) if (tables[i].active.length > 0) writer.actions(tables[i]);
+      for (let i = 0; i < named.length; i++) writer.change(named[i], named[i].entity.value);
+      this.bytes = writer.finish();
     } catch (error) {
       if (error === OVERFLOW) return;
       throw error;
     }
-    if (!this.#budget) return packet;
-    for (const { active } of tables) for (const track of active) track.wait = undefined;
-    this.#budget = undefined;
+    if (this.#budget !== undefined) this.#endBudget();
     return packet;
   }
 
-  #writeDue(table: TrackTable): void {
+  /** The tracks that a complete packet has to name in operations. */
+  #dueTracks(): Track[] {
     const tracks: Track[] = [];
-    table.pruneDue(this.#resolvedSeq);
-    for (const track of table.due) if (track.differs) tracks.push(track);
-    if (tracks.some((track, i) => i > 0 && inPacketOrder(tracks[i - 1], track) > 0)) tracks.sort(inPacketOrder);
-    for (const track of tracks) this.writer.change(track, track.entity.value);
+    for (const table of this.baseline.tables) {
+      if (table.due.size === 0) continue;
+      table.pruneDue(this.#resolvedSeq);
+      for (const track of table.due) if (track.differs) tracks.push(track);
+    }
+    const isSorted = tracks.every((track, i) => i === 0 || inPacketOrder(tracks[i - 1], track) <= 0);
+    return isSorted ? tracks : tracks.sort(inPacketOrder);
+  }
+
+  #endBudget(): void {
+    for (const { active } of this.baseline.tables) for (const track of active) track.wait = undefined;
+    this.#budget = undefined;
   }
 
   #writePartial(seq: number, isKept: boolean, maxBytes: number): Packet<Track> {
@@ -151,8 +163,12 @@ export class Stream {
     // The header always goes. A long one takes from the share of messages, as the least budget has room for it.
     this.#start(packet, MAX_BYTES);
     budget.fill(packet, candidates, maxBytes, this.#resolvedSeq);
-    this.length = writer.finish();
+    this.bytes = writer.finish();
     budget.backlog.sent(packet);
     return packet;
   }
+}
+
+function hasDue({ due }: TrackTable): boolean {
+  return due.size > 0;
 }

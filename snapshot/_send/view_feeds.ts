@@ -44,8 +44,12 @@ export class ViewFeeds {
 
   /** Asks the rules about the last capture. If one throws, all that they decide is hidden. */
   decide(): void {
-    const { state } = this.world, { projector } = this;
     this.isDecided = true;
+    if (this.rules.size > 0 || this.#projected.length > 0) this.#askRules();
+  }
+
+  #askRules(): void {
+    const { state } = this.world, { projector } = this;
     try {
       for (const feed of this.#filtered) feed.decide(state);
       for (const feed of this.#projected) feed.decide(state);

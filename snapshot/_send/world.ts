@@ -49,7 +49,7 @@ export class World {
       const mayHaveGrown = this.captures === 0 || tables.some(hasGrown);
       if (mayHaveGrown && breaksSizeLimit(schema, tables, sizeAfterReading, 1)) misfit();
     } catch (error) {
-      for (const table of tables) table.reader.undo();
+      for (const table of tables) table.reader.findings.undo();
       capturer.finish(false);
       this.#hasFailed = true;
       const explanation = error === MISFIT ? explained(error, () => schema.type.snap(state)) : error;
@@ -62,7 +62,7 @@ export class World {
     this.state = state;
     this.tick = tick;
     this.captures++;
-    for (const record of this.recorders) record();
+    for (let i = 0; i < this.recorders.length; i++) this.recorders[i]();
   }
 
   /** A box comes before the tables inside it, and reading it finds their containers. */
@@ -118,10 +118,10 @@ export function checkPath({ tables }: Schema, path: string): number[] {
   throw new TypeError(`${JSON.stringify(path)} names no outermost map. The type has: ${paths || "none"}`);
 }
 
-function hasGrown({ reader: { growth } }: WorldTable): boolean {
-  return growth > 0;
+function hasGrown({ reader }: WorldTable): boolean {
+  return reader.findings.growth > 0;
 }
 
-function sizeAfterReading({ size, reader: { growth } }: WorldTable): number {
-  return size + growth;
+function sizeAfterReading({ size, reader }: WorldTable): number {
+  return size + reader.findings.growth;
 }

@@ -3,6 +3,7 @@ import type { TableLayout } from "../_model/layout.ts";
 import type { Value } from "../_model/value.ts";
 import type { Capturer } from "./capturer.ts";
 import { Entity, Feed } from "./feed.ts";
+import type { Findings } from "./findings.ts";
 import { TableReader } from "./table_reader.ts";
 
 /** Some entities, and at the same index the game's object and key for each. */
@@ -34,15 +35,15 @@ export class WorldTable extends Feed {
 
   /** What the last capture added or changed. */
   get changed(): Entity[] {
-    return this.reader.changed;
+    return this.reader.findings.changed;
   }
 
   get removed(): Entity[] {
-    return this.reader.removed;
+    return this.reader.findings.removed;
   }
 
   get hasAdded(): boolean {
-    return this.reader.added.length > 0;
+    return this.reader.findings.added.length > 0;
   }
 
   get hasLives(): boolean {
@@ -74,10 +75,14 @@ export class WorldTable extends Feed {
 
   /** Adds and removes the entities that came and went, and tells the subscribers and sleepers. */
   apply(): void {
-    const { reader } = this, { removed, awaited, added } = reader;
+    const { reader } = this, { findings } = reader;
     reader.finish();
-    this.size += reader.growth;
+    this.size += findings.growth;
     this.#listing = undefined;
+    if (findings.isEventful === true) this.#applyEvents(findings);
+  }
+
+  #applyEvents({ removed, awaited, added }: Findings): void {
     for (let i = 0; i < removed.length; i++) this.#remove(removed[i]);
     for (let i = 0; i < awaited.length; i++) awaited[i].wakeSleepers();
     for (let i = 0; i < added.length; i++) this.#add(added[i]);

@@ -19,15 +19,15 @@ export class Forger {
     }
     if (kind === envelope.KEY) {
       const key = changedFrom(envelope.KEY_BODY);
-      envelope.sealKind(key, key.length, kind, 0);
+      envelope.sealKind(key, kind, 0);
       return key;
     }
     const delta = changedFrom(this.#isLossy ? envelope.LOSSY_CHECK : envelope.ORDERED_CHECK);
     if (this.#isLossy) {
-      const baselineId = envelope.unsealLossy(packet, envelope.hashOfLossy(packet, packet.length));
-      envelope.sealLossy(delta, envelope.hashOfLossy(delta, delta.length), baselineId);
+      const baselineId = envelope.unsealLossy(packet, envelope.hashOfLossy(packet));
+      envelope.sealLossy(delta, envelope.hashOfLossy(delta), baselineId);
     } else {
-      const check = envelope.orderedCheckOf(envelope.chainOf(delta, delta.length, this.#chain));
+      const check = envelope.orderedCheckOf(envelope.chainOf(delta, this.#chain));
       delta.set([check, check >> 8]);
     }
     return delta;
@@ -35,7 +35,7 @@ export class Forger {
 
   follow(packet: Uint8Array): void {
     if (isWrapped(packet)) return this.follow(unwrap(packet).inner);
-    if (packet[0] !== envelope.KEY) this.#chain = envelope.chainOf(packet, packet.length, this.#chain);
+    if (packet[0] !== envelope.KEY) this.#chain = envelope.chainOf(packet, this.#chain);
     else {
       this.#chain = envelope.unsealKind(packet, 0)!;
       this.#isLossy = envelope.keyHeaderOf(packet).isLossy;

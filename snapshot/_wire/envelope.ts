@@ -43,17 +43,11 @@ export interface KeyHeader {
 }
 
 /** Fills in the envelope of a key packet, and returns its hash. */
-export function sealKey(
-  packet: Uint8Array,
-  length: number,
-  origin: Origin,
-  isLossy: boolean,
-  generation: number,
-): number {
+export function sealKey(packet: Uint8Array, origin: Origin, isLossy: boolean, generation: number): number {
   setInt32(packet, AFTER_KIND, origin.protocol.fingerprint);
   setInt32(packet, AFTER_KIND + 4, origin.hash);
   packet[KEY_BODY - 1] = generation + (isLossy ? 0 : GENERATIONS);
-  return sealKind(packet, length, KEY, 0);
+  return sealKind(packet, KEY, 0);
 }
 
 export function keyHeaderOf(packet: Uint8Array): KeyHeader {
@@ -67,8 +61,8 @@ export function keyHeaderOf(packet: Uint8Array): KeyHeader {
 }
 
 /** Sets a packet's kind and its check, which goes on from `chain`. Returns its hash. */
-export function sealKind(packet: Uint8Array, length: number, kind: number, chain: number): number {
-  const hash = crc32(packet, AFTER_KIND, length, chain);
+export function sealKind(packet: Uint8Array, kind: number, chain: number): number {
+  const hash = crc32(packet, AFTER_KIND, packet.length, chain);
   setInt32(packet, 0, kind | hash << 8);
   return hash;
 }
@@ -85,8 +79,8 @@ export function hasDamagedKind(packet: Uint8Array): boolean {
 }
 
 /** The hash of an ordered delta goes on from that of the packet before, so it stands for all packets so far. */
-export function chainOf(packet: Uint8Array, length: number, chain: number): number {
-  return crc32(packet, ORDERED_CHECK, length, chain);
+export function chainOf(packet: Uint8Array, chain: number): number {
+  return crc32(packet, ORDERED_CHECK, packet.length, chain);
 }
 
 /** The first two bytes of the ordered delta with this hash, the first of them lowest. */
@@ -95,8 +89,14 @@ export function orderedCheckOf(hash: number): number {
   return FIRST_DELTA + (check >> 8) | (check & 255) << 8;
 }
 
-export function hashOfLossy(packet: Uint8Array, length: number): number {
-  return crc32(packet, LOSSY_CHECK, length);
+export function sealOrdered(packet: Uint8Array, hash: number): void {
+  const check = orderedCheckOf(hash);
+  packet[0] = check;
+  packet[1] = check >> 8;
+}
+
+export function hashOfLossy(packet: Uint8Array): number {
+  return crc32(packet, LOSSY_CHECK, packet.length);
 }
 
 /** The check of a lossy delta is the sum of its hash and the id of its baseline. */

@@ -1,7 +1,10 @@
 // The symbols that give a packet its structure.
 
-/** The flags of a packet, which add up to one symbol. One that is off beat has another tick than predicted. */
-export const PARTIAL = 1, UNKEPT = 2, SWEEPS = 4, OFF_BEAT = 8;
+/**
+ * The flags of a packet, which add up to one symbol. One that is off beat has another tick than predicted. A partial
+ * packet always has operations, and a complete one only if it says so.
+ */
+export const PARTIAL = 1, UNKEPT = 2, SWEEPS = 4, OFF_BEAT = 8, OPERATES = 16;
 
 /** What a complete packet says of each active entry. */
 export const Action = { UPDATE: 0, REST: 1, REMOVE: 2 } as const;

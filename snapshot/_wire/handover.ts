@@ -3,6 +3,7 @@ import { int32At } from "@tickpack/bitstream/crc32";
 import { type Decoder, refuse } from "../_entropy/decoder.ts";
 import type { Encoder } from "../_entropy/encoder.ts";
 import { type Priors, Statistics } from "../_entropy/statistics.ts";
+import { concat } from "./bytes.ts";
 import { AFTER_KIND, HANDOVER, sealKind, setInt32 } from "./envelope.ts";
 
 /** After its kind and check, a handover has the stream's chain and the length of the delta that ends it. */
@@ -35,12 +36,10 @@ export function writeHandover(
     }
     encoder.checkpoint();
   }
-  const length = encoder.finish(), packet = new Uint8Array(length + delta.length);
-  packet.set(encoder.bytes.subarray(0, length));
-  packet.set(delta, length);
+  const packet = concat([encoder.finish(), delta]);
   setInt32(packet, CHAIN, chain);
   setInt32(packet, DELTA_LENGTH, delta.length);
-  sealKind(packet, packet.length, HANDOVER, from);
+  sealKind(packet, HANDOVER, from);
   return packet;
 }
 

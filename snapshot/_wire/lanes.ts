@@ -4,12 +4,13 @@
 // These loops take most of a packet's time. They, and the other hot loops of this package, are written for the engine:
 // - `| 0` keeps a number a 32-bit integer, which spares a check for overflow.
 // - `=== undefined` and `=== true` are one comparison, where a test for truth has to try every falsy value.
+// - A choice that no processor could foresee is made with a mask, and not with a branch.
 // - Every call can be inlined, and constants are private, as only those are folded into a loop.
 import { type Decoder, MALFORMED, refuse } from "../_entropy/decoder.ts";
 import type { Encoder } from "../_entropy/encoder.ts";
 import { COLUMN } from "../_model/contexts.ts";
 import type { History } from "../_model/history.ts";
-import type { Layout } from "../_model/layout.ts";
+import { type Layout, TRAIT } from "../_model/layout.ts";
 import type { Codes } from "../_model/value.ts";
 
 /** The code is as predicted, or else as it was. */
@@ -24,29 +25,19 @@ const SYMBOLS = /* @__PURE__ */ tableOf(2 * MAX_MISS + 1, (index) => {
   const miss = index - MAX_MISS;
   return miss ? FIRST_MISS + 2 * (32 - Math.clz32(Math.abs(miss) - 1)) + (miss < 0 ? 1 : 0) : EXACT;
 });
-/** By symbol, the least size of its misses. */
-const LEAST_SIZES = /* @__PURE__ */ tableOf(ZERO, (symbol) => symbol < FIRST_MISS ? 0 : (1 << (symbol >> 1) >> 2) + 1);
+/** By symbol, the least size of its misses, and how many raw bits follow it. */
+const LEAST_SIZES = /* @__PURE__ */ tableOf(64, (symbol) => symbol < FIRST_MISS ? 0 : (1 << (symbol >> 1) >> 2) + 1);
+const RAW_BITS = /* @__PURE__ */ tableOf(64, (symbol) => symbol < ZERO ? Math.max(0, (symbol >> 1) - 2) : 0);
 
-/**
- * A lane of a moving row is still if its last three codes are equal, and it is at 0 or no real number. In a wide row
- * most are. One symbol stands for those among this many lanes: 0 if none changes, and otherwise 1 plus the distance to
- * the first that does.
- */
+/** One symbol stands for the still ones among this many lanes: 0 if none changes, or 1 plus the distance to the first. */
 const RUN = 30;
 
-/** A change of this size or more is a jump, and is not expected again. */
-const JUMP = 1 << 19;
-/** The kinds of lane, as a layout has them. An angle takes the shorter way, and a discrete lane is expected to hold. */
-const KIND = 3, REAL = 0, DISCRETE = 2, ANGLE = 3;
-
-/** A lane that has not moved has the first context if it is at 0, and otherwise the second. */
-const AT_ZERO = 0, ELSEWHERE = 1;
-/** The context of one that has, by the leading zeros of its last miss and its last change, and by whether it slowed. */
+/** By the leading zeros of a lane's last miss and last change, and by whether it slowed: its context. */
 const BY_MOTION = /* @__PURE__ */ tableOf(33 << 7, (index) => {
   const level = Math.min(32 - (index >> 7), 6), speed = [0, 1, 2, 3, 3, 4, 4, 5, 5][32 - (index >> 1 & 63)] ?? 6;
-  return level ? level * 14 + (index & 1) * 7 + speed : ELSEWHERE + speed;
+  return level ? level * 14 + (index & 1) * 7 + speed : 1 + speed;
 });
-const { MOVING, STILL } = COLUMN;
+const { MOVING, STILL } = COLUMN, { IS_REAL, WRAPS, COLUMN_BITS } = TRAIT;
 
 /**
  * Writes the lanes from `start` up to `end` of the row that follows a history in packet `seq`: their symbols, and then
@@ -62,45 +53,41 @@ export function writeLanes(
   offset: number,
   seq: number,
 ): void {
-  const symbols = encoder.reserveRow(end - start | 0), { lanes } = layout, base = offset | 0;
-  const last = history.value!.codes, lastPace = history.pace | 0;
+  const symbols = encoder.reserve(end - start << 1), { traits } = layout, base = offset | 0;
+  const last = history.value!.codes;
   let { previous, earlier } = history, pace = 0;
   if (base === MOVING) pace = history.paceAt(seq) | 0;
   else previous = earlier = last;
   let count = encoder.symbolCount | 0, farCount = 0;
   // The lane before which the open run of still lanes ends, and where its symbol stands.
   let runEnd = 0, runAt = 0;
-  for (let lane = start | 0, stop = endWithin(end, codes, previous, earlier); lane < stop; lane++) {
-    const code = codes[lane], old = last[lane], before = previous[lane], first = earlier[lane];
-    const kind = lanes[lane] & KIND;
-    let context = (lanes[lane] >> 2) + base | 0, lastChange = 0, prediction = 0;
-    if (old !== before || before !== first) {
-      lastChange = changeOf(layout, lane, kind, before, old);
-      context = context + contextOf(lastChange, changeOf(layout, lane, kind, first, before), lastPace, kind) | 0;
-      prediction = predict(lastChange, pace, kind);
-    } else {
-      if (base === MOVING && (kind !== REAL || old === 0)) {
-        if (lane >= runEnd) {
-          symbols[runAt = count] = context + STILL << 5;
-          count = count + 1 | 0;
-          runEnd = lane + RUN | 0;
-        }
-        if (code === old) continue;
-        symbols[runAt] |= lane + RUN + 1 - runEnd;
-        runEnd = 0;
+  for (let lane = start | 0; lane < end; lane = lane + 1 | 0) {
+    const code = codes[lane], old = last[lane], before = previous[lane], first = earlier[lane], trait = traits[lane];
+    if (base === MOVING && isStill(trait, old, before, first)) {
+      if (lane >= runEnd) {
+        symbols[runAt = count] = (trait & COLUMN_BITS) + STILL << 5;
+        count = count + 1 | 0;
+        runEnd = lane + RUN | 0;
       }
-      context = context + (old === 0 ? AT_ZERO : ELSEWHERE) | 0;
+      if (code === old) continue;
+      symbols[runAt] |= lane + RUN + 1 - runEnd;
+      runEnd = 0;
     }
 
     const difference = code - old;
-    let change = difference | 0, symbol = HELD;
-    const isNear = change === difference;
-    if (kind === ANGLE) change = shortest(change, layout.turns[lane]);
-    const miss = along(change - prediction | 0, lastChange);
-    if (isNear && miss + MAX_MISS >>> 0 <= 2 * MAX_MISS) {
-      symbol = SYMBOLS[miss + MAX_MISS | 0];
-      if (change === 0) symbol = miss === 0 ? EXACT : HELD;
-      else if (symbol >= FIRST_WITH_RAW_BITS) {
+    let change = difference | 0, lastChange = changeOf(before, old), changeBefore = changeOf(first, before);
+    if (trait & WRAPS) {
+      const turn = layout.turns[lane];
+      change = shortest(change, turn);
+      lastChange = shortest(lastChange, turn);
+      changeBefore = shortest(changeBefore, turn);
+    }
+    const miss = along(change - predict(trait, lastChange, pace) | 0, lastChange);
+    let symbol = HELD;
+    if ((difference | 0) === difference && miss + MAX_MISS >>> 0 <= 2 * MAX_MISS) {
+      const moves = (change | 0 - change) >> 31;
+      symbol = SYMBOLS[miss + MAX_MISS | 0] & moves | +(miss !== 0) & ~moves;
+      if (symbol >= FIRST_WITH_RAW_BITS) {
         const rawBits = (symbol >> 1) - 2;
         if (code === 0) symbol = ZERO;
         else encoder.reservedBits(sizeOf(miss) - 1 & (1 << rawBits) - 1, rawBits);
@@ -111,7 +98,7 @@ export function writeLanes(
       symbol = Math.abs(difference) < Math.abs(code) ? FAR_CHANGE : FAR_CODE;
       layout.farLanes[farCount++] = lane << 5 | symbol;
     }
-    symbols[count] = context << 5 | symbol;
+    symbols[count] = (trait & COLUMN_BITS) + base + contextOf(trait, old, lastChange, changeBefore) << 5 | symbol;
     count = count + 1 | 0;
   }
   encoder.symbolCount = count;
@@ -130,26 +117,29 @@ export function readLanes(
   seq: number,
 ): void {
   decoder.reserve(end - start << 1);
-  const { lanes, bounds } = layout, base = offset | 0, lastPace = history.pace | 0;
+  const { traits, bounds } = layout, base = offset | 0;
   let { previous, earlier } = history, pace = 0, farCount = 0;
   if (base === MOVING) pace = history.paceAt(seq) | 0;
   else previous = earlier = codes;
   // The lane before which the open run of still lanes ends, and the one of them that changes.
   let runEnd = 0, changing = -1;
   for (let lane = start | 0, stop = endWithin(end, codes, previous, earlier); lane < stop; lane = lane + 1 | 0) {
-    const old = codes[lane], before = previous[lane], first = earlier[lane], kind = lanes[lane] & KIND;
-    let context = 0, lastChange = 0, prediction = 0;
-    if (old !== before || before !== first) {
-      lastChange = changeOf(layout, lane, kind, before, old);
-      context = contextOf(lastChange, changeOf(layout, lane, kind, first, before), lastPace, kind);
-      prediction = predict(lastChange, pace, kind);
-    } else if (base === MOVING && (kind !== REAL || old === 0) && lane !== changing) {
+    const old = codes[lane], before = previous[lane], first = earlier[lane], trait = traits[lane];
+    let context: number = STILL, lastChange = 0;
+    if (base === MOVING && isStill(trait, old, before, first) && lane !== changing) {
       if (lane < runEnd) continue;
-      context = STILL;
-    } else context = old === 0 ? AT_ZERO : ELSEWHERE;
+    } else {
+      let changeBefore = changeOf(first, before);
+      lastChange = changeOf(before, old);
+      if (trait & WRAPS) {
+        lastChange = shortest(lastChange, layout.turns[lane]);
+        changeBefore = shortest(changeBefore, layout.turns[lane]);
+      }
+      context = contextOf(trait, old, lastChange, changeBefore);
+    }
 
     // One call reads a run's symbol too, as an engine would not inline a second.
-    const symbol = decoder.reservedSymbol((lanes[lane] >> 2) + base + context | 0);
+    const symbol = decoder.reservedSymbol((trait & COLUMN_BITS) + base + context | 0);
     if (context === STILL) {
       runEnd = lane + (symbol === 0 ? RUN : symbol) | 0;
       changing = lane + symbol - 1 | 0;
@@ -158,12 +148,16 @@ export function readLanes(
       continue;
     }
     let code = 0;
-    if (symbol === HELD) continue;
     if (symbol < ZERO) {
-      const size = LEAST_SIZES[symbol] + (symbol < FIRST_WITH_RAW_BITS ? 0 : decoder.bits((symbol >> 1) - 2)) | 0;
-      // An odd symbol is a miss against the last change. Adding would have V8 check that both sides are safe integers.
-      code = old - (0 - prediction - along(size, symbol << 31 ^ lastChange) | 0);
-      if (kind === ANGLE) code += code < 0 ? layout.turns[lane] : code >= layout.turns[lane] ? -layout.turns[lane] : 0;
+      let change = predict(trait, lastChange, pace);
+      if (symbol !== EXACT) {
+        const size = LEAST_SIZES[symbol] + decoder.bits(RAW_BITS[symbol]) | 0;
+        // An odd symbol is a miss against the last change.
+        change = change + along(size, symbol << 31 ^ lastChange) & HELD - symbol >> 31;
+      }
+      // Adding would have V8 check that both sides are safe integers.
+      code = old - (0 - change | 0);
+      if (trait & WRAPS) code += code < 0 ? layout.turns[lane] : code >= layout.turns[lane] ? -layout.turns[lane] : 0;
     } else if (symbol !== ZERO) {
       layout.farLanes[farCount++] = lane << 5 | symbol;
       continue;
@@ -191,20 +185,25 @@ function readFar(decoder: Decoder, layout: Layout, count: number, codes: Codes):
   }
 }
 
-function changeOf(layout: Layout, lane: number, kind: number, from: number, to: number): number {
-  const change = (to | 0) - (from | 0) | 0;
-  return kind === ANGLE ? shortest(change, layout.turns[lane]) : change;
+/** A lane is still if its last three codes are equal, and it is at 0 or no real number. In a wide row most are. */
+function isStill(trait: number, old: number, before: number, first: number): boolean {
+  return ((trait & IS_REAL) === 0 || old === 0) && old === before && old === first;
 }
 
-/** The change to expect after this one. A pace is in 64ths. */
-function predict(change: number, pace: number, kind: number): number {
-  return change + JUMP >>> 20 === 0 && kind !== DISCRETE ? Math.imul(change, pace) + 32 >> 6 : 0;
+function changeOf(from: number, to: number): number {
+  return (to | 0) - (from | 0) | 0;
 }
 
-/** The context after two changes, of which the last came at this pace. */
-function contextOf(lastChange: number, changeBefore: number, lastPace: number, kind: number): number {
-  const lastMiss = lastChange - predict(changeBefore, lastPace, kind) | 0, hasSlowed = (lastMiss ^ lastChange) >>> 31;
-  return BY_MOTION[Math.clz32(sizeOf(lastMiss)) << 7 | Math.clz32(sizeOf(lastChange)) << 1 | hasSlowed];
+/** The change to expect after this one, which is none if the lane is discrete. A pace is in 64ths. */
+function predict(trait: number, change: number, pace: number): number {
+  return Math.imul(change & trait >> 31, pace) + 32 >> 6;
+}
+
+/** A lane that has not moved has context 1, or 0 if it is at 0. */
+function contextOf(trait: number, code: number, lastChange: number, changeBefore: number): number {
+  const lastMiss = lastChange - (changeBefore & trait >> 31) | 0, hasSlowed = (lastMiss ^ lastChange) >>> 31;
+  const motion = Math.clz32(sizeOf(lastMiss)) << 7 | Math.clz32(sizeOf(lastChange)) << 1 | hasSlowed;
+  return BY_MOTION[motion] - +((code | lastChange | changeBefore) === 0) | 0;
 }
 
 /** The number, negated if the direction is negative. */

@@ -21,8 +21,7 @@ function linkOf(type) {
     seq += packets;
     encoder.start(statistics, 0, Infinity);
     writeRow(encoder, layout, codes, history, offset, seq);
-    const length = encoder.finish();
-    decoder.start(statistics, encoder.bytes.slice(0, length), 0);
+    decoder.start(statistics, encoder.finish(), 0);
     assert.deepEqual(readRow(decoder, layout, history, offset, seq), codes);
     decoder.finish();
     history.follow(history, new Value(layout, codes, [], 0, 0, undefined), undefined, seq, heldUntil);
@@ -48,8 +47,8 @@ test("an angle is predicted through its wrap, and a decimal through a change of 
   assert.equal(lastSymbols(t.float64(), [[2, 125], [1, 15], [2, 175]])[1], EXACT);
 });
 
-test("a jump is not expected again, nor a change of an enum", () => {
-  assert.deepEqual(lastSymbols(t.int(), [[2 ** 19], [2 ** 19]]), [EXACT]);
+test("a large change is expected again, but not a change of an enum", () => {
+  assert.deepEqual(lastSymbols(t.int(), [[2 ** 24], [2 ** 25]]), [EXACT]);
   assert.deepEqual(lastSymbols(t.enum(["a", "b", "c"]), [[1], [1]]), [EXACT]);
 });
 

@@ -53,7 +53,7 @@ function inSegments<Coder>(
 ): void {
   const { previous, earlier } = history, rows = [history.value!.codes.slice(), previous.slice(), earlier.slice()];
   const known = new History(rowValue(layout, rows[0]));
-  known.seq = history.seq, known.span = history.span, known.pace = history.pace;
+  known.seq = history.seq, known.span = history.span;
   known.previous = rows[1], known.earlier = rows[2];
   let start = 0;
   for (const lane of layout.mantissas) {

@@ -37,7 +37,7 @@ export function wrap(kind: number, { offset, bytes, inner }: Slice): Uint8Array 
     bytes,
     inner,
   ]);
-  sealKind(packet, packet.length, kind, kind);
+  sealKind(packet, kind, kind);
   return packet;
 }
 

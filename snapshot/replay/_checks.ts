@@ -24,5 +24,5 @@ export function restore({ bytes, isBare }: StoredPacket, hash: number): Uint8Arr
 /** The hash of all packets since the keyframe, from that of those before this one. */
 export function hashAfter(stored: StoredPacket, chain: number): number {
   const packet = restore(stored, 0), snapshot = packet[0] === MESSAGES ? unwrap(packet).inner : packet;
-  return snapshot[0] === KEY ? unsealKind(snapshot, 0) ?? 0 : chainOf(snapshot, snapshot.length, chain);
+  return snapshot[0] === KEY ? unsealKind(snapshot, 0) ?? 0 : chainOf(snapshot, chain);
 }

@@ -239,7 +239,7 @@ test("packets() starts at a tick's keyframe, and a report takes them all", () =>
 
 test("the file of the specification is written and read", () => {
   const header = "895450520f00000007a4b8c90d534eff0001ac020a0e236b696e641b696e74";
-  const keyframe = "895450521c00000024b75cae2fba594801000a4402353f77fcbe768d0000000080ade498000a22e10b03dc0e";
+  const keyframe = "895450521e000000bb31f291c897058c01000a4402677a20fcbe768d0000000080f08d9a000eef50830f03b2d38a";
   const end = "895450520300000019299546632ae7ac03030f";
   const file = Uint8Array.from((header + keyframe + header + end).match(/../g), (byte) => parseInt(byte, 16));
   const recorder = new Recorder(t.int()), replay = new Replay(file);

@@ -24,9 +24,6 @@ namespace Tickpack
         /// <summary>The packets from the previous codes to the value, or 0 if it is the first.</summary>
         public int Span;
 
-        /// <summary>The ratio of that span to the one before, in 64ths.</summary>
-        private int pace;
-
         // Each lane's two codes before the last. Only a row with a mantissa keeps them, to restate that.
         private (long Previous, long Earlier)[]? past;
 
@@ -49,12 +46,11 @@ namespace Tickpack
             var wasMoving = Seq >= heldUntil && Span != 0;
             if (past != null) RememberCodes(past, wasMoving);
             if (!wasMoving) Halt();
-            var nextPace = pace = wasMoving ? PaceAt(seq) : 0;
             Span = (int)Math.Min(seq - Math.Max(Seq, heldUntil), MaxSpan);
             Seq = seq;
 
             var (tracks, lanes) = (Tracks, Layout.Lanes);
-            for (var i = 0; i < codes.Length; i++) tracks[i].Follow(lanes[i], codes[i], nextPace);
+            for (var i = 0; i < codes.Length; i++) tracks[i].Follow(lanes[i], codes[i]);
         }
 
         /// <summary>Goes on from the past of another history of its layout, which is of no more use.</summary>
@@ -67,8 +63,8 @@ namespace Tickpack
             var lane = Layout.Lanes[mantissa];
             var (codes, forms) = (past![mantissa], past[mantissa - 1]);
             var track = new Track(lane, Float64.Restate(codes.Earlier, forms.Earlier, form));
-            track.Follow(lane, Float64.Restate(codes.Previous, forms.Previous, form), 0);
-            track.Follow(lane, Float64.Restate(Tracks[mantissa].Last, Tracks[mantissa - 1].Last, form), pace);
+            track.Follow(lane, Float64.Restate(codes.Previous, forms.Previous, form));
+            track.Follow(lane, Float64.Restate(Tracks[mantissa].Last, Tracks[mantissa - 1].Last, form));
             return track;
         }
 

@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 
 namespace Tickpack
 {
-    /// <summary>Picks a lane's context by its last change, and by how far that missed its prediction.</summary>
+    /// <summary>Picks a lane's context by its last change, and by how far that differs from the one before.</summary>
     internal static class Motion
     {
         /// <summary>The context of a lane that is not 0, and has neither changed nor missed.</summary>

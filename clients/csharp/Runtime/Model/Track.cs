@@ -31,18 +31,17 @@ namespace Tickpack
         /// <summary>A lane that has long had this code, in a row that is read in some block of contexts.</summary>
         public Track(in Lane lane, long code, int block = ColumnContext.Moving)
         {
-            var isZero = code == 0;
             (Last, Change, Step, HasChanged, IsResting) = (code, 0, 0, false, true);
-            Context = block + (isZero ? 0 : Motion.OfNone);
-            IsStill = block == ColumnContext.Moving && (isZero || !lane.IsReal);
+            Context = block + ((int)code == 0 ? 0 : Motion.OfNone);
+            IsStill = block == ColumnContext.Moving && (code == 0 || !lane.IsReal);
         }
 
         /// <summary>The change that is predicted, at a pace in 64ths.</summary>
         public readonly int Predict(int pace) => (Step * pace + 32) >> 6;
 
-        /// <summary>Takes the next code, which has come at this pace.</summary>
+        /// <summary>Takes the next code.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        public void Follow(in Lane lane, long code, int pace)
+        public void Follow(in Lane lane, long code)
         {
             var changes = code != Last;
             if (!(changes | HasChanged))
@@ -53,11 +52,10 @@ namespace Tickpack
 
             var change = (int)(code - Last);
             if (lane.Kind == LaneKind.Angle) change = Shortest((int)lane.Max + 1, change);
-            var miss = change - Predict(pace);
+            Context = ((int)code | change | Change) == 0 ? 0 : Motion.Of(change, change - Step);
             Last = code;
             Change = change;
-            Step = lane.Kind == LaneKind.Discrete || (uint)(change + (1 << 19)) >= 1 << 20 ? 0 : change;
-            Context = Motion.Of(change, miss);
+            Step = lane.Kind == LaneKind.Discrete ? 0 : change;
             HasChanged = changes;
             IsResting = IsStill = false;
         }

@@ -4,7 +4,7 @@ using System.Runtime.CompilerServices;
 namespace Tickpack
 {
     [Flags]
-    internal enum PacketFlags { None = 0, Partial = 1, Unkept = 2, Sweeps = 4, OffBeat = 8 }
+    internal enum PacketFlags { None = 0, Partial = 1, Unkept = 2, Sweeps = 4, OffBeat = 8, Operates = 16 }
 
     internal enum ChangeKind : byte { Update, Spawn, Removal }
 

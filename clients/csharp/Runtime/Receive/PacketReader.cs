@@ -69,7 +69,7 @@ namespace Tickpack
                 decoder.LearnInside();
                 foreach (var next in Schema.Tables) ReadActions(next);
             }
-            ReadOperations(link.Transfer);
+            if (!Packet.IsComplete || Packet.Has(PacketFlags.Operates)) ReadOperations(link.Transfer);
             decoder.Finish();
             if (growth.BreaksLimit(Schema, Packet.IsComplete)) throw RefusalException.Limit();
             decoder.PickSamples(Packet.Samples);
@@ -84,7 +84,7 @@ namespace Tickpack
         {
             var flags = decoder.Symbol(PacketContext.Flags);
             Packet.Flags = (PacketFlags)flags;
-            Require(flags < 16);
+            Require(Packet.IsComplete || !Packet.Has(PacketFlags.Operates));
             Require(isLossy || !Packet.Has(PacketFlags.Unkept));
 
             var packets = isLossy ? decoder.Count(PacketContext.Seq) + 1 : 1;
@@ -113,6 +113,7 @@ namespace Tickpack
         {
             table = next;
             var entries = Entries;
+            int? allUpdate = null;
             for (var entry = entries.NextActive(0); entry != null; entry = entries.NextActive(entry.Rank + 1))
             {
                 if (baseline.HasExpired(entry))
@@ -120,8 +121,9 @@ namespace Tickpack
                     entries.SetActive(entry, false);
                     continue;
                 }
-                var age = (int)(baseline.Seq - entry.Seq);
-                var action = (Action)decoder.Symbol(next.Context + TableContext.Action + age);
+                allUpdate ??= decoder.Count(next.Context + TableContext.AllUpdate, 1);
+                var context = next.Context + TableContext.Action + (int)(baseline.Seq - entry.Seq);
+                var action = allUpdate == 1 ? Action.Update : (Action)decoder.Symbol(context);
                 if (action == Action.Update) Update(entry);
                 else if (action == Action.Remove) Remove(entry);
                 else Require(action == Action.None);

@@ -8,8 +8,8 @@ namespace Tickpack
 
     internal static class TableContext
     {
-        public const int Rank = 0, Life = 1, Action = 2, Operation = 6;
-        public const int Count = 14;
+        public const int Rank = 0, Life = 1, Action = 2, Operation = 6, AllUpdate = 14;
+        public const int Count = 15;
     }
 
     internal static class FieldContext

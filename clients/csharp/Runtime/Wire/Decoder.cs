@@ -122,9 +122,8 @@ namespace Tickpack
         /// <summary>Refuses a body that is longer or shorter than what has been read.</summary>
         public void Finish()
         {
-            var used = 8L * (at - 4) + 32 - Integers.Width(range) + RawBits;
-            var padded = (weight + 7) / 8;
-            var fits = length >= Math.Max((used + 8) / 8, padded) && length <= Math.Max((used + 9) / 8, padded);
+            var (least, padded) = (at - 4 + (RawBits + 7) / 8, (weight + 7) / 8);
+            var fits = length >= Math.Max(least, padded) && length <= Math.Max(least + 1, padded);
             if (!fits) throw RefusalException.Malformed();
         }
 

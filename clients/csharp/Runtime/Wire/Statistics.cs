@@ -53,7 +53,8 @@ namespace Tickpack
         /// <summary>Picks what to learn from. The more has been learned, the fewer symbols are picked.</summary>
         public void Pick(ReadOnlySpan<Sample> log, Buffer<Sample> samples)
         {
-            var stride = 1 + (int)Math.Min(Learned / ((4 + columns) * (IsLean ? 32 : 3072)), IsLean ? 14 : 6);
+            var perStride = IsLean ? 32 * (4 + columns) : 64 * (192 + columns);
+            var stride = 1 + (int)Math.Min(Learned / perStride, 14);
             var first = (int)((uint)Learned * 0x9e3779b1 >> 16) % stride;
             samples.Clear();
             for (var i = first; i < log.Length; i += stride) samples.Add() = log[i];

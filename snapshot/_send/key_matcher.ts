@@ -1,0 +1,147 @@
+import { PackError } from "@tickpack/delta";
+import { type Entries, misfit } from "../_model/entries.ts";
+import { mapKeyOf, valueOfKey } from "../_model/keys.ts";
+import type { Field } from "../_model/layout.ts";
+import { explained } from "./errors.ts";
+import { Entity } from "./feed.ts";
+import type { Findings } from "./findings.ts";
+
+/**
+ * Matches the keys of one of the game's maps with the entities of its table, and notes those that are gone. The entities
+ * that it meets get their objects, and are chained by `Entity.next` from `head` to `last`. Keys mostly come in the order
+ * of the last time, so that chain also saves most lookups.
+ */
+export class KeyMatcher {
+  readonly head: Entity = new Entity(undefined, undefined);
+  last: Entity = this.head;
+  reading = 0;
+  /** How many keys of this reading have led to no entity of the table's. */
+  #strangers = 0;
+  /** The entities for new keys. */
+  #newByKey: Map<unknown, Entity> | undefined = undefined;
+
+  constructor(
+    readonly map: Field | undefined,
+    readonly byKey: ReadonlyMap<unknown, Entity>,
+    readonly findings: Findings,
+    readonly refuse: (gameKey: unknown, error: unknown) => void,
+  ) {}
+
+  begin(): void {
+    this.reading++;
+    this.#strangers = 0;
+    this.#newByKey = undefined;
+  }
+
+  matchBox(object: unknown): void {
+    this.last = this.#meet(this.head.next ??= this.byKey.get(undefined)!, object);
+  }
+
+  matchAll(entries: Entries): void {
+    const count = entries.constructor === Map ? this.#matchInLoop(entries as never) : this.#matchByCallback(entries);
+    if (count - this.#strangers + this.findings.removed.length !== this.byKey.size) this.#noteUnmet();
+  }
+
+  /** Matches the hinted keys and those of some more entities. Returns false if yet others have come or gone. */
+  matchSome(entries: Entries, hint: Iterable<unknown>, more: Entity[]): boolean {
+    let last = this.head;
+    for (const gameKey of hint) {
+      const { next } = last, isNext = next !== undefined && next.gameKey === gameKey && next.value !== undefined;
+      last = this.#matchOne(entries, last, gameKey, isNext ? next : this.byKey.get(gameKey));
+    }
+    for (let i = 0; i < more.length; i++) last = this.#matchOne(entries, last, more[i].gameKey, more[i]);
+    this.last = last;
+    return this.byKey.size + (this.#newByKey?.size ?? 0) - this.findings.removed.length === entries.size;
+  }
+
+  /** The game has told that the entities under these keys have ended, even if others have taken the keys. */
+  noteEnded(keys: unknown[]): void {
+    for (const key of keys) {
+      const entity = this.byKey.get(key);
+      if (entity && !this.#isNotedGone(entity)) this.#noteGone(entity);
+    }
+  }
+
+  /** An engine inlines this loop, as it does not a map's `forEach`. Returns how many keys there were. */
+  #matchInLoop(map: Map<unknown, unknown>): number {
+    const objects = map.values();
+    let last = this.head, count = 0;
+    for (const gameKey of map.keys()) {
+      last = this.#matchNext(last, gameKey, objects.next().value);
+      count = count + 1 | 0;
+    }
+    this.last = last;
+    return count;
+  }
+
+  #matchByCallback(entries: Entries): number {
+    let count = 0;
+    this.last = this.head;
+    entries.forEach((object, gameKey) => {
+      this.last = this.#matchNext(this.last, gameKey, object);
+      count++;
+    });
+    return count;
+  }
+
+  /** Both this and `#matchOne` return the new end of the chain. */
+  #matchNext(last: Entity, gameKey: unknown, object: unknown): Entity {
+    let entity = last.next;
+    if (entity === undefined || entity.gameKey !== gameKey || !entity.isUnreadAt(this.reading)) {
+      entity = last.next = this.#findUnmet(gameKey);
+      if (entity === undefined) return last;
+    }
+    return this.#meet(entity, object);
+  }
+
+  #matchOne(entries: Entries, last: Entity, gameKey: unknown, known: Entity | undefined): Entity {
+    const object = entries.get(gameKey), isKnown = known !== undefined && !this.#isNotedGone(known);
+    if (object === undefined && !entries.has(gameKey)) {
+      if (isKnown) this.#noteGone(known);
+      return last;
+    }
+    const entity = isKnown ? known : this.#find(gameKey);
+    return entity === undefined || entity.readAt === this.reading ? last : this.#meet(last.next = entity, object);
+  }
+
+  #meet(entity: Entity, object: unknown): Entity {
+    entity.readAt = this.reading;
+    entity.object = object;
+    return entity;
+  }
+
+  #findUnmet(gameKey: unknown): Entity | undefined {
+    const entity = this.#find(gameKey), isRepeated = entity?.readAt === this.reading;
+    if (entity?.value === undefined || isRepeated) this.#strangers++;
+    if (!isRepeated) return entity;
+    this.refuse(gameKey, new PackError("expected each key once, got it twice, or two that are the same on the wire."));
+  }
+
+  /** The entity under a key, which may be a new one, or undefined if the key does not fit. */
+  #find(gameKey: unknown): Entity | undefined {
+    const known = this.byKey.get(gameKey), map = this.map!;
+    if (known && !this.#isNotedGone(known)) return known;
+    try {
+      const key = mapKeyOf(map, valueOfKey(map, gameKey) ?? misfit()).name;
+      let entity = this.#newByKey?.get(key) ?? (known ? undefined : this.byKey.get(key));
+      if (!entity || this.#isNotedGone(entity)) (this.#newByKey ??= new Map()).set(key, entity = new Entity(key, key));
+      entity.gameKey = gameKey;
+      return entity;
+    } catch (error) {
+      this.refuse(gameKey, explained(error, () => map.keyLayout!.type.snap(gameKey)));
+    }
+  }
+
+  #noteUnmet(): void {
+    for (const entity of this.byKey.values()) if (Math.abs(entity.readAt) !== this.reading) this.#noteGone(entity);
+  }
+
+  #noteGone(entity: Entity): void {
+    entity.readAt = -this.reading;
+    this.findings.remove(entity);
+  }
+
+  #isNotedGone({ readAt }: Entity): boolean {
+    return readAt === 0 - this.reading;
+  }
+}
