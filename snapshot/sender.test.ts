@@ -364,3 +364,9 @@ test("a change in a long typed array writes only its chunk", () => {
 test("connect() refuses an option that it does not know", () => {
   assert.throws(() => new SnapshotSender(World).connect({ veiw: {} }), /option "veiw"/);
 });
+
+test("connect() refuses an `ordered` that is no boolean, as a text from a setting would always count as true", () => {
+  for (const ordered of ["false", 0, null]) {
+    assert.throws(() => new SnapshotSender(World).connect({ ordered }), /ordered to be true or false/);
+  }
+});

@@ -60,6 +60,17 @@ test("the decoder reads what the encoder wrote, whether or not they learn inside
   }
 });
 
+test("a decoder reads the same whatever other decoders have guessed", () => {
+  const streams = [3, 29].map((favourite) => {
+    const statistics = fresh(), random = seeded(favourite);
+    statistics.learn({ symbols: new Int32Array(300).fill(favourite), count: 300 });
+    const symbols = Array.from({ length: 200 }, () => random() < 0.5 ? favourite : below(random, 31));
+    const bytes = encode((encoder) => symbols.forEach((symbol) => encoder.symbol(0, symbol)), statistics);
+    return { symbols, decoder: decoderOf(bytes, statistics) };
+  });
+  for (let i = 0; i < 200; i++) for (const { symbols, decoder } of streams) assert.equal(decoder.symbol(0), symbols[i]);
+});
+
 test("size() is the length of the packet, or one more", () => {
   for (let seed = 0; seed < 40; seed++) {
     let size;

@@ -85,12 +85,6 @@ export class Statistics {
     return number;
   }
 
-  /** A distribution's counts, and the symbols that are pending. */
-  countsOf(number: number): { counts: number[]; pending: number[] } {
-    const tallies = [...this.tallies.subarray(number << STRIDE_BITS, (number << STRIDE_BITS) + SYMBOLS)];
-    return { counts: tallies.map((tally) => tally >> PENDING_BITS), pending: tallies.map((tally) => tally & 63) };
-  }
-
   /** The reverse of `countsOf`. Returns false if learning could not have left a distribution so. */
   setCounts(number: number, counts: number[], pending: number[] = []): boolean {
     const { tallies } = this, at = number << STRIDE_BITS;
@@ -187,6 +181,12 @@ export class Statistics {
     }
     return total;
   }
+}
+
+/** A distribution's counts, and the symbols that are pending. */
+export function countsOf({ tallies }: Statistics, number: number): { counts: number[]; pending: number[] } {
+  const own = [...tallies.subarray(number << STRIDE_BITS, (number << STRIDE_BITS) + SYMBOLS)];
+  return { counts: own.map((tally) => tally >> PENDING_BITS), pending: own.map((tally) => tally & MAX_PENDING) };
 }
 
 /** A tally's count with its pending symbols. */

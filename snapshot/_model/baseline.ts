@@ -19,16 +19,16 @@ export class Baseline<T extends Table = Table> {
 
   /** Makes a packet part of the baseline. It may have been coded against an older one. */
   commit(packet: Packet): void {
-    const { seq, updates, children } = packet, { tables, completeSeq } = this;
+    const { seq, updates } = packet, { tables, completeSeq } = this;
     // A key packet has the whole world, of which most may never move, and so makes nothing active.
     const activates = packet.isComplete && !packet.isKey;
     if (packet.turnover.length) this.#spawnOrRemove(packet, activates);
     for (let i = 0; i < updates.length; i++) {
-      const entry = updates.ownerAt(i), value = updates.valueAt(i), old = entry.value;
+      const entry = updates.entryAt(i), value = updates.valueAt(i), old = entry.value;
       // An earlier packet has removed it, which no sender that keeps the rules brings about.
       if (old === undefined) continue;
       if (value.size !== old.size) entry.table.size += value.size - old.size;
-      entry.follow(entry, value, children === undefined ? undefined : children[i], seq, completeSeq);
+      entry.follow(entry, value, updates.childrenAt(i), seq, completeSeq);
       if (entry.isActive === false && activates) entry.table.activate(entry);
     }
     for (let i = 0; i < tables.length; i++) tables[i].updateActive(seq);

@@ -1,6 +1,6 @@
 // A typed array is a list of rows, each with the codes of 16 elements. The last is filled up with zero codes.
 import { isTypedArray, type TypedArrayShape } from "@tickpack/delta/shape";
-import { misfit } from "./entries.ts";
+import { misfit } from "./game_map.ts";
 import { CHUNK, type Field } from "./layout.ts";
 import { Collection, NO_PARTS, Value } from "./value.ts";
 

@@ -1,6 +1,6 @@
 import { crc32 } from "@tickpack/bitstream/crc32";
 import { compareValues } from "./compare.ts";
-import { entriesOf, MISFIT, misfit } from "./entries.ts";
+import { gameMapOf, MISFIT, misfit } from "./game_map.ts";
 import { mapKeyOf } from "./keys.ts";
 import type { TableLayout } from "./layout.ts";
 import type { Protocol } from "./protocol.ts";
@@ -57,11 +57,11 @@ function quantizeWorld({ tables, type, maxItems }: Schema, world: unknown, quant
 
 function quantizeTable({ map, layout }: TableLayout, container: unknown, quantizer: Quantizer): Value[] {
   if (!map) return [quantizer.quantize(layout, container, undefined)];
-  const entries = entriesOf(map, container), values = new Map<unknown, Value>();
-  entries.forEach((object, gameKey) => {
+  const gameMap = gameMapOf(map, container), values = new Map<unknown, Value>();
+  gameMap.forEach((object, gameKey) => {
     const key: MapKey = mapKeyOf(map, quantizer.quantize(map.keyLayout!, gameKey, undefined));
     if (values.has(key.name)) misfit();
-    values.set(key.name, quantizer.quantize(layout, object, undefined, key, entries.access));
+    values.set(key.name, quantizer.quantize(layout, object, undefined, key, gameMap.access));
   });
   return [...values.values()].sort(compareValues);
 }

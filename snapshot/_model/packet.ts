@@ -1,8 +1,7 @@
 import { Samples } from "../_entropy/samples.ts";
 import type { Entry } from "./table.ts";
-import type { Children } from "./history.ts";
+import { Updates } from "./updates.ts";
 import type { Value } from "./value.ts";
-import { ValueLog } from "./value_log.ts";
 
 /** The `life` of a removal. */
 export const NO_SPAWN = -1;
@@ -49,9 +48,7 @@ export class Packet<E extends Entry = Entry> {
   spawnsAfter = 0;
   /** The spawns and removals. Unlike updates, they change the ranks in their tables. */
   turnover: Change<E>[] = [];
-  /** The updates, which are far more: each entry with its value, and at the same index the histories of its parts. */
-  readonly updates: ValueLog<E> = new ValueLog();
-  children: (Children | undefined)[] | undefined = undefined;
+  readonly updates: Updates<E> = new Updates();
   fragment: Fragment | undefined = undefined;
   /** What the statistics learn from it. */
   readonly samples: Samples = new Samples();
@@ -66,7 +63,7 @@ export class Packet<E extends Entry = Entry> {
     this.isComplete = this.operates = true;
     this.isLean = this.sweeps = false;
     this.updates.clear();
-    this.children = this.fragment = undefined;
+    this.fragment = undefined;
     this.session = this.spawnsAfter = 0;
     if (this.turnover.length) this.turnover = [];
     return this;
@@ -74,11 +71,6 @@ export class Packet<E extends Entry = Entry> {
 
   get hasSpawns(): boolean {
     return this.turnover.length > 0 && this.turnover.some(({ value }) => value !== undefined);
-  }
-
-  update(entry: E, value: Value, children: Children | undefined): void {
-    if (children !== undefined || this.children !== undefined) (this.children ??= [])[this.updates.length] = children;
-    this.updates.add(entry, value);
   }
 
   spawn(entry: E, value: Value, life: number): void {

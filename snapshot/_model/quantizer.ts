@@ -2,13 +2,13 @@ import { PackError } from "@tickpack/delta";
 import { asArray, type BytesShape, type CodeAccess, type Shape } from "@tickpack/delta/shape";
 import { quantizeChunks } from "./chunks.ts";
 import { compareNumbers, compareValues } from "./compare.ts";
-import { entriesOf, misfit } from "./entries.ts";
+import { gameMapOf, misfit } from "./game_map.ts";
 import { mapKeyOf } from "./keys.ts";
 import type { Field, Layout } from "./layout.ts";
 import { MAX_LEVELS } from "./limits.ts";
-import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "./value.ts";
+import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value, withCodes } from "./value.ts";
 
-type Access = Pick<CodeAccess, "quantize">;
+export type Access = Pick<CodeAccess, "quantize">;
 /** The value of the last capture, if there was one. */
 type Old = Value | undefined;
 
@@ -44,16 +44,14 @@ export class Quantizer {
 
   /** Returns `old` itself if nothing has changed. */
   quantize(layout: Layout, object: unknown, old: Old, key?: MapKey, access: Access = layout.row): Value {
-    if (old !== undefined && layout.hasFields === false) return this.quantizeRow(object, old, access);
-    return this.#quantizeAll(layout, object, old, key, access);
-  }
-
-  /** The same for a value without fields. It is small enough for an engine to inline. */
-  quantizeRow(object: unknown, old: Value, access: Access): Value {
-    const { layout, codes: oldCodes, parts } = old;
-    const codes = access.quantize(object, oldCodes, parts);
+    const oldCodes = old === undefined ? layout.zeros : old.codes, gathered = this.#gathered[this.#open] ??= [];
+    const codes = access.quantize(object, oldCodes, gathered);
     if (codes === false) misfit();
-    return codes === oldCodes ? old : new Value(layout, codes, parts, old.size, old.id, old.key);
+    const parts = layout.hasFields === true ? this.partsOf(layout, gathered, old?.parts) : NO_PARTS;
+    // A first row may last for ever. If it were not a copy, V8 would learn to put all later rows among its old objects.
+    if (old === undefined) return new Value(layout, codes.slice(), parts, sizeOf(layout, parts), ++this.lastId, key);
+    if (parts !== old.parts) return new Value(layout, codes, parts, sizeOf(layout, parts), old.id, old.key);
+    return withCodes(old, codes);
   }
 
   /** For each element, the index of the old one that it continues, or -1. Undefined means its own index. */
@@ -66,32 +64,8 @@ export class Quantizer {
     collection.objects = objects;
   }
 
-  /** The slower path, for a value that is new or has fields. */
-  #quantizeAll(layout: Layout, object: unknown, old: Old, key: MapKey | undefined, access: Access): Value {
-    const oldCodes = old === undefined ? layout.zeros : old.codes, gathered = this.#gathered[this.#open] ??= [];
-    const codes = access.quantize(object, oldCodes, gathered);
-    if (codes === false) misfit();
-    let parts = old === undefined ? NO_PARTS : old.parts;
-    if (layout.hasFields === true && (old === undefined || !this.#keepsParts(layout, gathered, parts))) {
-      parts = this.#parts(layout, gathered, old?.parts);
-    }
-    // A first row may last for ever. If it were not a copy, V8 would learn to put all later rows among its old objects.
-    if (old === undefined) return new Value(layout, codes.slice(), parts, sizeOf(layout, parts), ++this.lastId, key);
-    if (parts !== old.parts) return new Value(layout, codes, parts, sizeOf(layout, parts), old.id, old.key);
-    return codes === oldCodes ? old : new Value(layout, codes, parts, old.size, old.id, old.key);
-  }
-
-  /** Whether the fields are only tables and strings that have not changed, as those of worlds and entities mostly are. */
-  #keepsParts({ fields, maxDepth }: Layout, gathered: unknown[], olds: Part[]): boolean {
-    for (let i = 0; i < fields.length; i++) {
-      const { kind, tables } = fields[i];
-      if (kind === "table") this.containers[tables[0].index] = gathered[i];
-      else if (kind !== "string" || gathered[i] !== olds[i]) return false;
-    }
-    return maxDepth === undefined;
-  }
-
-  #parts({ fields, levels, maxDepth }: Layout, gathered: unknown[], olds: Part[] | undefined): Part[] {
+  /** The parts for what the game has in each field. They are `olds` itself if none has changed. */
+  protected partsOf({ fields, levels, maxDepth }: Layout, gathered: unknown[], olds: Part[] | undefined): Part[] {
     const depth = this.#depth;
     if (maxDepth !== undefined && (++this.#depth > maxDepth || --this.itemsLeft < 0)) misfit();
     if ((this.#levels += levels) > MAX_LEVELS) refuseLevels();
@@ -155,12 +129,12 @@ export class Quantizer {
 
   /** Unless it `followsMaps`, entries that stay keep their order, and new ones come last. */
   #map(field: Field, container: unknown, old: Collection | undefined): Collection {
-    const entries = entriesOf(field, container), olds = old?.items ?? NO_ITEMS;
-    if ((this.itemsLeft -= entries.size) < 0) misfit();
+    const gameMap = gameMapOf(field, container), olds = old?.items ?? NO_ITEMS;
+    if ((this.itemsLeft -= gameMap.size) < 0) misfit();
     const places: (Value | undefined)[] = new Array(olds.length), objects: unknown[] = new Array(olds.length);
     const order: number[] = [];
     let next = 0, placeByName: Map<unknown, number> | undefined;
-    entries.forEach((object, gameKey) => {
+    gameMap.forEach((object, gameKey) => {
       let place = next, key: MapKey | undefined;
       if (place >= olds.length || olds[place].key!.name !== gameKey || !field.hasPlainKeys) {
         key = mapKeyOf(field, this.quantize(field.keyLayout!, gameKey, undefined));
@@ -170,7 +144,7 @@ export class Quantizer {
       }
       // Two keys are the same on the wire.
       if (places[place]) misfit();
-      places[place] = this.quantize(field.layouts[0], object, olds[place], key, entries.access);
+      places[place] = this.quantize(field.layouts[0], object, olds[place], key, gameMap.access);
       objects[place] = object;
       order.push(place);
       next = place + 1;

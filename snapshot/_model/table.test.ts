@@ -32,7 +32,7 @@ test("a table keeps its entries in order of arrival, and those that changed late
         if (roll < 0.4) changedAt.delete(key);
         if (roll < 0.2) packet.spawn(entries[key], zeroOf(layout.layout), 0);
         else if (roll < 0.4) packet.remove(entries[key]);
-        else packet.update(entries[key], zeroOf(layout.layout), undefined);
+        else packet.updates.add(entries[key], zeroOf(layout.layout), undefined);
         if (roll < 0.2 || roll >= 0.4) changedAt.set(key, seq);
       }
       baseline.commit(packet);

@@ -71,6 +71,11 @@ export function sizeOfParts({ limits, maxDepth }: Layout, parts: Part[]): number
   return size;
 }
 
+/** The value itself if these are its codes, and otherwise a copy. */
+export function withCodes(value: Value, codes: Codes): Value {
+  return codes === value.codes ? value : new Value(value.layout, codes, value.parts, value.size, value.id, value.key);
+}
+
 /** A copy with other parts, or with another id. */
 export function withParts(value: Value, parts: Part[], id: number = value.id): Value {
   return new Value(value.layout, value.codes, parts, sizeOfParts(value.layout, parts), id, value.key);

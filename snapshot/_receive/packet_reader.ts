@@ -207,7 +207,7 @@ export class PacketReader {
     const old = slot.value!;
     this.#claim(slot);
     if (value.size !== old.size) slot.table.addedSize += value.size - old.size;
-    this.#packet.update(slot, value, children);
+    this.#packet.updates.add(slot, value, children);
   }
 
   /** A box is never removed. */

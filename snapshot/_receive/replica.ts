@@ -49,7 +49,7 @@ export class Replica {
     display.painter.doubtsTags = packet.isKey;
     display.retry();
     for (let i = 0; i < updates.length; i++) {
-      this.#showFromPacket(updates.ownerAt(i), updates.valueAt(i), packet, awaitsAck);
+      this.#showFromPacket(updates.entryAt(i), updates.valueAt(i), packet, awaitsAck);
     }
     for (let i = 0; i < turnover.length; i++) {
       const { entry: slot, value, life } = turnover[i];

@@ -1,6 +1,7 @@
 import type { Baseline } from "../_model/baseline.ts";
 import type { Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
+import { isGone } from "./feed.ts";
 import { SizeGuard } from "./size_guard.ts";
 import type { Track, TrackTable, Wait } from "./track.ts";
 import type { ViewFeeds } from "./view_feeds.ts";
@@ -49,46 +50,16 @@ export class Backlog {
 
   /** Sets the packet's flags, and lists what it may hold. */
   plan(packet: Packet<Track>, maxBytes: number, resolvedSeq: number): Candidates {
-    const removals: Track[] = [], changes: Track[] = [], boxes: Track[] = [];
     if (!this.#since && this.view.isDecided) this.#since = packet.seq;
-    for (const [track, refused] of this.oversized) {
-      const { value } = track.entity;
-      if (!value || !track.differs || value.size < refused.size / 2) this.oversized.delete(track);
-      // A transfer that is under way goes on, as a budget may swing up and down.
-      else if (maxBytes > refused.maxBytes * 1.25 && track !== this.inTransfer) this.oversized.delete(track);
-    }
-    let isOwing = !this.#since, highest = 1;
-    for (const table of this.baseline.tables) {
-      if (!table.feed.isDecided) continue;
-      table.pruneDue(resolvedSeq);
-      const priorities = this.view.priorities[table.layout.index];
-      for (const track of [...table.active, ...[...table.due].filter(({ isActive }) => !isActive)]) {
-        const { value } = track.entity, { differs } = track;
-        if (!differs && track.sentSeq <= resolvedSeq) continue;
-        const wait = this.#waitOf(track, packet.seq);
-        isOwing ||= wait.isOwed && track.seq < this.#since;
-        if (value === undefined) removals.push(track);
-        if (value === undefined || !differs || this.oversized.has(track)) continue;
-
-        const isInFlight = this.#isInFlight(wait, value, resolvedSeq), priority = priorities?.get(track.key) ?? 1;
-        // A spawn goes on gaining while it is in flight, so that it keeps its place if it is lost.
-        if (table.layout.map && (!isInFlight || wait.isSpawn)) wait.priority += priority;
-        // A spawn, and what a throttle builds on, must be known to have arrived or not.
-        if (isInFlight || !packet.isKept && (wait.isSpawn || this.view.projector.throttles(value))) continue;
-        highest = Math.max(highest, priority);
-        changes.push(track);
-        if (!table.layout.map) boxes.push(track);
-      }
-    }
-    // The world's own fields have no rule, and keep up with the most urgent entity.
-    for (const { wait } of boxes) wait!.priority += highest;
+    this.#pardonOversized(maxBytes);
+    const waiting = this.#waiting(packet.seq, resolvedSeq), changes = this.#rank(waiting, packet.isKept, resolvedSeq);
+    const isOwing = !this.#since || waiting.some(({ wait, seq }) => wait!.isOwed && seq < this.#since);
     packet.sweeps = !isOwing && !this.#isSwept && packet.isKept;
     packet.spawnsAfter = this.#chainEnd > resolvedSeq ? this.#chainEnd : 0;
     // What a packet that is not kept shows, a sweep would take back.
     if (!packet.isKept && !this.#isSwept) return { removals: [], changes: [] };
-    changes.sort((a, b) => b.wait!.priority - a.wait!.priority || a.entity.birth - b.entity.birth);
-    removals.sort(inPacketOrder);
-    const { sizeGuard } = this;
+
+    const removals = waiting.filter(({ entity }) => isGone(entity)).sort(inPacketOrder), { sizeGuard } = this;
     sizeGuard?.check(resolvedSeq, this.inTransfer);
     return { removals, changes: sizeGuard?.isFull ? changes.filter((track) => !sizeGuard.holdsBack(track)) : changes };
   }
@@ -97,8 +68,8 @@ export class Backlog {
   sent(packet: Packet<Track>): void {
     const { updates, turnover } = packet;
     for (let i = 0; i < updates.length; i++) {
-      this.#noteSent(updates.ownerAt(i), updates.valueAt(i), packet);
-      updates.ownerAt(i).wait!.priority = 0;
+      this.#noteSent(updates.entryAt(i), updates.valueAt(i), packet);
+      updates.entryAt(i).wait!.priority = 0;
     }
     for (const { entry, value } of turnover) if (value) this.#noteSent(entry, value, packet);
     if (packet.hasSpawns) this.#chainEnd = packet.seq;
@@ -110,6 +81,51 @@ export class Backlog {
     if (!hasLostSpawns || seq < this.#chainStart) return;
     this.#chainStart = nextSeq;
     this.#chainEnd = 0;
+  }
+
+  /** A track gets another try in a packet if its value has shrunk by half, or the budget has grown by a quarter. */
+  #pardonOversized(maxBytes: number): void {
+    for (const [track, refused] of this.oversized) {
+      const { value } = track.entity;
+      if (!value || !track.differs || value.size < refused.size / 2) this.oversized.delete(track);
+      // A transfer that is under way goes on, as a budget may swing up and down.
+      else if (maxBytes > refused.maxBytes * 1.25 && track !== this.inTransfer) this.oversized.delete(track);
+    }
+  }
+
+  /** The tracks that differ from the baseline or are in flight. Each has a `wait` from then on. */
+  #waiting(seq: number, resolvedSeq: number): Track[] {
+    const tracks: Track[] = [];
+    for (const table of this.baseline.tables) {
+      if (!table.feed.isDecided) continue;
+      table.pruneDue(resolvedSeq);
+      for (const track of [...table.active, ...[...table.due].filter(({ isActive }) => !isActive)]) {
+        if (!track.differs && track.sentSeq <= resolvedSeq) continue;
+        this.#startWaiting(track, seq);
+        tracks.push(track);
+      }
+    }
+    return tracks;
+  }
+
+  /** Gives the updates and spawns their priority for one more packet, and sorts those that it may hold. */
+  #rank(waiting: Track[], isKept: boolean, resolvedSeq: number): Track[] {
+    const { priorities, projector } = this.view, changes: Track[] = [];
+    let highest = 1;
+    for (const track of waiting) {
+      const { value } = track.entity, wait = track.wait!, { map, index } = track.table.layout;
+      if (value === undefined || !track.differs || this.oversized.has(track)) continue;
+      const isInFlight = this.#isInFlight(wait, value, resolvedSeq), priority = priorities[index]?.get(track.key) ?? 1;
+      // A spawn goes on gaining while it is in flight, so that it keeps its place if it is lost.
+      if (map && (!isInFlight || wait.isSpawn)) wait.priority += priority;
+      // A spawn, and what a throttle builds on, must be known to have arrived or not.
+      if (isInFlight || !isKept && (wait.isSpawn || projector.throttles(value))) continue;
+      highest = Math.max(highest, priority);
+      changes.push(track);
+    }
+    // The world's own fields have no rule, and keep up with the most urgent entity.
+    for (const { table, wait } of changes) if (!table.layout.map) wait!.priority += highest;
+    return changes.sort((a, b) => b.wait!.priority - a.wait!.priority || a.entity.birth - b.entity.birth);
   }
 
   #noteSent(track: Track, value: Value, { seq, isKept }: Packet<Track>): void {
@@ -124,12 +140,11 @@ export class Backlog {
     return sentSeq > resolvedSeq && (isSpawn ? sentSeq >= this.#chainStart : sentValue === value);
   }
 
-  #waitOf(track: Track, seq: number): Wait {
+  #startWaiting(track: Track, seq: number): void {
     const since = this.#since || seq, { isSpawn } = track;
     if (track.wait?.since !== since) {
       track.wait = { since, priority: 0, isOwed: seq === since, isSpawn, sentSeq: 0, sentValue: undefined };
     } else if (track.wait.isSpawn !== isSpawn) Object.assign(track.wait, { isSpawn, priority: 0 });
-    return track.wait;
   }
 }
 

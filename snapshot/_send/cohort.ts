@@ -18,6 +18,15 @@ export interface Member {
   readonly credit: number;
 }
 
+/** A packet that takes a cohort's members into the target, in place of their own for that capture. */
+export interface Handover {
+  capture: number;
+  bytes: Uint8Array;
+  target: Cohort;
+  /** The number of the target's packet that it ends with. */
+  seq: number;
+}
+
 /**
  * Ordered links that have had the same packets, and so share one stream. Its last packet is committed only when the
  * next is needed, so that members who did not take it can still go their own way.
@@ -33,8 +42,7 @@ export class Cohort {
   chain = 0;
   /** The captures in the baseline's last packets, each at its number modulo their count. */
   captures: number[] = new Array(MERGE_PACKETS).fill(0);
-  /** The packet that takes its members into another cohort, in place of its own for that capture. */
-  handover: { capture: number; bytes: Uint8Array; target: Cohort; seq: number } | undefined = undefined;
+  handover: Handover | undefined = undefined;
   /** The capture on which it took in young cohorts and began to learn anew, or 0. */
   regroupedAt = 0;
   #packet: Packet<Track> | undefined = undefined;

@@ -1,6 +1,6 @@
 import { PackError } from "@tickpack/delta";
 import type { Key } from "@tickpack/delta/shape";
-import { MISFIT } from "../_model/entries.ts";
+import { MISFIT } from "../_model/game_map.ts";
 
 /** Lets `check`, which goes through the type, say what is wrong with an object and where in it. */
 export function explained(error: unknown, check: () => void): unknown {

@@ -10,12 +10,14 @@ export interface Sleeper {
 export class Entity {
   /** Undefined until it has been read, and once it is gone. */
   value: Value | undefined = undefined;
+  /** The value that it had when the last reading met it. */
+  before: Value | undefined = undefined;
   /** Rises in the order in which the world gained its entities. */
   birth = 0;
   /** The game's own object, and the number of the last reading that met it, negated if that found it gone. */
   object: unknown = undefined;
   readAt = 0;
-  /** The entity that came after it in the last reading, which saves a lookup in the next. */
+  /** The entity that the last reading met after it. */
   next: Entity | undefined = undefined;
   /** A note that a filter leaves while it compares two sets of entities. */
   mark = 0;
@@ -44,7 +46,7 @@ export class Entity {
 
   /** Lets go of all that it holds, as it has left the world. */
   end(): void {
-    this.value = this.object = undefined;
+    this.value = this.before = this.object = undefined;
     this.next = this.memo = undefined;
   }
 

@@ -1,5 +1,5 @@
 import { PackError } from "@tickpack/delta";
-import { type Entries, misfit } from "../_model/entries.ts";
+import { type GameMap, misfit } from "../_model/game_map.ts";
 import { mapKeyOf, valueOfKey } from "../_model/keys.ts";
 import type { Field } from "../_model/layout.ts";
 import { explained } from "./errors.ts";
@@ -29,29 +29,40 @@ export class KeyMatcher {
 
   begin(): void {
     this.reading++;
+    this.last = this.head;
     this.#strangers = 0;
     this.#newByKey = undefined;
+  }
+
+  /** The entities that the reading has met, and whose value has changed since. */
+  get changed(): Entity[] {
+    const changed: Entity[] = [];
+    for (let entity = this.head; entity !== this.last;) {
+      entity = entity.next!;
+      if (entity.value !== entity.before) changed.push(entity);
+    }
+    return changed;
   }
 
   matchBox(object: unknown): void {
     this.last = this.#meet(this.head.next ??= this.byKey.get(undefined)!, object);
   }
 
-  matchAll(entries: Entries): void {
-    const count = entries.constructor === Map ? this.#matchInLoop(entries as never) : this.#matchByCallback(entries);
+  matchAll(gameMap: GameMap): void {
+    const count = gameMap.constructor === Map ? this.#matchInLoop(gameMap as never) : this.#matchByCallback(gameMap);
     if (count - this.#strangers + this.findings.removed.length !== this.byKey.size) this.#noteUnmet();
   }
 
   /** Matches the hinted keys and those of some more entities. Returns false if yet others have come or gone. */
-  matchSome(entries: Entries, hint: Iterable<unknown>, more: Entity[]): boolean {
+  matchSome(gameMap: GameMap, hint: Iterable<unknown>, more: Entity[]): boolean {
     let last = this.head;
     for (const gameKey of hint) {
       const { next } = last, isNext = next !== undefined && next.gameKey === gameKey && next.value !== undefined;
-      last = this.#matchOne(entries, last, gameKey, isNext ? next : this.byKey.get(gameKey));
+      last = this.#matchOne(gameMap, last, gameKey, isNext ? next : this.byKey.get(gameKey));
     }
-    for (let i = 0; i < more.length; i++) last = this.#matchOne(entries, last, more[i].gameKey, more[i]);
+    for (let i = 0; i < more.length; i++) last = this.#matchOne(gameMap, last, more[i].gameKey, more[i]);
     this.last = last;
-    return this.byKey.size + (this.#newByKey?.size ?? 0) - this.findings.removed.length === entries.size;
+    return this.byKey.size + (this.#newByKey?.size ?? 0) - this.findings.removed.length === gameMap.size;
   }
 
   /** The game has told that the entities under these keys have ended, even if others have taken the keys. */
@@ -74,10 +85,9 @@ export class KeyMatcher {
     return count;
   }
 
-  #matchByCallback(entries: Entries): number {
+  #matchByCallback(gameMap: GameMap): number {
     let count = 0;
-    this.last = this.head;
-    entries.forEach((object, gameKey) => {
+    gameMap.forEach((object, gameKey) => {
       this.last = this.#matchNext(this.last, gameKey, object);
       count++;
     });
@@ -94,9 +104,9 @@ export class KeyMatcher {
     return this.#meet(entity, object);
   }
 
-  #matchOne(entries: Entries, last: Entity, gameKey: unknown, known: Entity | undefined): Entity {
-    const object = entries.get(gameKey), isKnown = known !== undefined && !this.#isNotedGone(known);
-    if (object === undefined && !entries.has(gameKey)) {
+  #matchOne(gameMap: GameMap, last: Entity, gameKey: unknown, known: Entity | undefined): Entity {
+    const object = gameMap.get(gameKey), isKnown = known !== undefined && !this.#isNotedGone(known);
+    if (object === undefined && !gameMap.has(gameKey)) {
       if (isKnown) this.#noteGone(known);
       return last;
     }
@@ -107,6 +117,7 @@ export class KeyMatcher {
   #meet(entity: Entity, object: unknown): Entity {
     entity.readAt = this.reading;
     entity.object = object;
+    entity.before = entity.value;
     return entity;
   }
 

@@ -48,6 +48,9 @@ export class LinkConnection implements Connection {
   constructor(hub: Hub, options: ConnectOptions<unknown>) {
     const { ordered, maxBytes, view, onOversized } = checkOptions(options, OPTIONS, "connect");
     const { schema, messages, description } = hub.world.origin.protocol, isLossy = this.#isLossy = !ordered;
+    if (ordered !== undefined && typeof ordered !== "boolean") {
+      throw new TypeError(`Expected ordered to be true or false, got a value of type ${typeof ordered}`);
+    }
     if (onOversized !== undefined) checkCallback(onOversized, "onOversized");
     this.#minBytes = minBytesOf(hub.world.origin);
     this.maxBytes = maxBytes;

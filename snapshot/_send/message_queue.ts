@@ -1,4 +1,4 @@
-import { Arrivals, type Range } from "../_wire/arrivals.ts";
+import { Arrivals, nextMissing, type Range } from "../_wire/arrivals.ts";
 import { concat, varint } from "../_wire/bytes.ts";
 import { MESSAGES } from "../_wire/envelope.ts";
 import { LOST_RECORD, MAX_MESSAGE_BYTES, overheadOf, TICK_RECORD, wrap } from "../_wire/slice.ts";
@@ -142,7 +142,7 @@ export class MessageQueue {
   /** What has been lost goes first. With room to spare, what is unacknowledged is repeated, so a loss delays nothing. */
   #nextRange(room: number, isKept: boolean): Range {
     const arrivals = this.#arrivals, { complete } = arrivals, sent = this.#sent, end = this.#end;
-    const lost = this.#lost.map(([from, to]): Range => [arrivals.nextMissing(from), to]).filter(isFilled);
+    const lost = this.#lost.map(([from, to]): Range => [nextMissing(arrivals, from), to]).filter(isFilled);
     const isRepeat = !isKept || sent === end && !lost.length;
     if (isRepeat) return [complete, Math.min(complete + Math.min(room, REPEATED_BYTES), end)];
     const takesAll = end - complete <= room && sent - complete <= REPEATED_BYTES;

@@ -1,5 +1,5 @@
 import { nextGeneration } from "../_wire/envelope.ts";
-import type { Cohort, Member } from "./cohort.ts";
+import type { Cohort, Handover, Member } from "./cohort.ts";
 import type { Link } from "./link.ts";
 import { MAX_BYTES } from "./packet_writer.ts";
 import type { Room } from "./room.ts";
@@ -61,7 +61,7 @@ export class OrderedLink implements Link, Member {
     let cohort = this.cohort!;
     if (this.seq === cohort.stream.seq || cohort.capture !== capture) {
       cohort = room.commitFor(this, false);
-      if (cohort.handover?.capture !== capture) room.planHandover(cohort, space);
+      if (cohort.handover?.capture !== capture) room.merger.plan(cohort, space);
       const { handover } = cohort;
       const bytes = handover?.capture === capture && handover.bytes.length <= space && this.#handOver(handover);
       if (bytes) return bytes;
@@ -80,7 +80,7 @@ export class OrderedLink implements Link, Member {
   }
 
   /** Gives undefined if the target has moved on or ended since the handover was written. */
-  #handOver({ target, bytes, capture, seq }: NonNullable<Cohort["handover"]>): Uint8Array | undefined {
+  #handOver({ target, bytes, capture, seq }: Handover): Uint8Array | undefined {
     if (!target.isPending || target.capture !== capture || target.stream.seq !== seq) return;
     this.room.leave(this);
     target.members.add(this);

@@ -109,7 +109,7 @@ export class PacketWriter {
       const children = isShared
         ? this.#updateShared(track, value, completeSeq)
         : values.update(value, track, completeSeq);
-      packet.update(track, value, children);
+      packet.updates.add(track, value, children);
     }
   }
 
@@ -130,7 +130,7 @@ export class PacketWriter {
       packet.spawn(track, value, track.life);
     } else {
       this.#operationByRank(track, Operation.UPDATE);
-      packet.update(track, value, this.#values.update(value, track, this.#baseline.completeSeq));
+      packet.updates.add(track, value, this.#values.update(value, track, this.#baseline.completeSeq));
     }
   }
 
@@ -158,7 +158,7 @@ export class PacketWriter {
       this.#packet.spawn(track, value, track.life);
     } else {
       this.#operationByRank(track, Operation.UPDATE);
-      this.#packet.update(track, value, undefined);
+      this.#packet.updates.add(track, value, undefined);
     }
   }
 

@@ -1,7 +1,7 @@
 import { checkOptions } from "@tickpack/bitstream/options";
 import { PackError } from "@tickpack/delta";
 import { Encoder, OVERFLOW } from "../_entropy/encoder.ts";
-import { MISFIT, misfit } from "../_model/entries.ts";
+import { MISFIT, misfit } from "../_model/game_map.ts";
 import type { MessageKind } from "../_model/protocol.ts";
 import { Quantizer } from "../_model/quantizer.ts";
 import type { Schema } from "../_model/schema.ts";

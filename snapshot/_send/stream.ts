@@ -97,7 +97,7 @@ export class Stream {
     this.#spare = undefined;
     // An ordered link commits before its next packet, so its updates are never in flight.
     const updatesInFlight = this.isLossy ? updates.length : 0;
-    for (let i = 0; i < updatesInFlight; i++) updates.ownerAt(i).sentSeq = seq;
+    for (let i = 0; i < updatesInFlight; i++) updates.entryAt(i).sentSeq = seq;
     for (let i = 0; i < turnover.length; i++) {
       const { entry, value } = turnover[i];
       // A removal by key has no effect on the baseline.

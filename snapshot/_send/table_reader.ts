@@ -1,4 +1,4 @@
-import { type Entries, MISFIT, NO_ENTRIES } from "../_model/entries.ts";
+import { EMPTY_MAP, type GameMap, MISFIT } from "../_model/game_map.ts";
 import type { TableLayout } from "../_model/layout.ts";
 import { Places } from "../_model/places.ts";
 import { BirthOrder } from "./birth_order.ts";
@@ -22,7 +22,7 @@ export class TableReader {
   readonly places: Places = new Places();
 
   readonly #matcher: KeyMatcher;
-  #entries: Entries = NO_ENTRIES;
+  #gameMap: GameMap = EMPTY_MAP;
   /** The keys whose entity has ended since the last capture that succeeded, if the game tells of those. */
   #ended: unknown[] | undefined = undefined;
   /** Set until a capture succeeds. */
@@ -37,9 +37,13 @@ export class TableReader {
     return this.#ended !== undefined;
   }
 
+  get changed(): Entity[] {
+    return this.#matcher.changed;
+  }
+
   objectOf(entity: Entity): unknown {
     if (entity.readAt === this.#matcher.reading) return entity.object;
-    return entity.object = this.#entries.get(entity.gameKey) ?? entity.object;
+    return entity.object = this.#gameMap.get(entity.gameKey) ?? entity.object;
   }
 
   /** Starts a reading in which, so far, nothing has changed. */
@@ -55,15 +59,20 @@ export class TableReader {
     return this.#quantizeMatched();
   }
 
-  readMap(entries: Entries, hint: Iterable<unknown> | undefined): void {
-    this.#entries = entries;
+  readMap(gameMap: GameMap, hint: Iterable<unknown> | undefined): void {
+    this.#gameMap = gameMap;
     if (this.#isAtOrigin === true && this.byKey.size) this.#orderOrigin();
-    if (entries.ended !== undefined) this.#ended = [...this.#ended ?? [], ...entries.ended];
+    if (gameMap.ended !== undefined) this.#ended = [...this.#ended ?? [], ...gameMap.ended];
     if (hint === undefined) this.roundRobin = undefined;
     else if (this.#readHinted(hint)) return;
     if (this.#ended !== undefined) this.#matcher.noteEnded(this.#ended);
-    this.#matcher.matchAll(entries);
+    this.#matcher.matchAll(gameMap);
     this.#quantizeMatched();
+  }
+
+  /** Gives the entities back the values that they had before the reading. */
+  undo(): void {
+    for (const entity of this.changed) entity.value = entity.before;
   }
 
   /** Ends a reading that is not undone. */
@@ -74,8 +83,8 @@ export class TableReader {
 
   /** The origin's entities are sorted by key, and the game's map tells in which order it gained them. */
   #orderOrigin(): void {
-    let birth = -this.#entries.size;
-    this.#entries.forEach((_, key) => {
+    let birth = -this.#gameMap.size;
+    this.#gameMap.forEach((_, key) => {
       const entity = this.byKey.get(key);
       if (entity) entity.birth = birth++;
     });
@@ -85,19 +94,19 @@ export class TableReader {
   #readHinted(hint: Iterable<unknown>): boolean {
     const { findings } = this, slice = (this.roundRobin ??= new RoundRobin(this.byKey)).next();
     if (this.#ended !== undefined) this.#matcher.noteEnded(this.#ended);
-    if (!this.#matcher.matchSome(this.#entries, hint, slice)) {
+    if (!this.#matcher.matchSome(this.#gameMap, hint, slice)) {
       this.begin();
       return false;
     }
     this.#quantizeMatched();
-    if (findings.added.length > 1) findings.added = this.#birthOrder.sort(findings.added, this.#entries);
+    if (findings.added.length > 1) findings.added = this.#birthOrder.sort(findings.added, this.#gameMap);
     return true;
   }
 
   /** Gives the entities that the matcher has met their values, and returns whether all fit. */
   #quantizeMatched(): boolean {
     const { capturer, findings, layout: { layout } } = this, { head, last } = this.#matcher;
-    const access = this.#entries.access ?? layout.row;
+    const access = this.#gameMap.access ?? layout.row;
     let fits = true;
     for (let entity = head; entity !== last;) {
       entity = entity.next!;
@@ -117,9 +126,9 @@ export class TableReader {
   }
 
   #refuseEntity({ gameKey, object }: Entity, error: unknown): void {
-    const { capturer, layout: { layout: { type } } } = this, entries = this.#entries;
+    const { capturer, layout: { layout: { type } } } = this, gameMap = this.#gameMap;
     capturer.reset(capturer.itemsLeft);
-    this.#refuse(gameKey, explained(error, () => entries.access ? entries.explain!(object) : type.snap(object)));
+    this.#refuse(gameKey, explained(error, () => gameMap.access ? gameMap.explain!(object) : type.snap(object)));
   }
 
   #refuse(gameKey: unknown, error: unknown): void {

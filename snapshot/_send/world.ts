@@ -1,6 +1,6 @@
 import { PackError } from "@tickpack/delta";
 import { getKey } from "@tickpack/delta/shape";
-import { entriesOf, MISFIT, misfit, NO_ENTRIES } from "../_model/entries.ts";
+import { EMPTY_MAP, gameMapOf, MISFIT, misfit } from "../_model/game_map.ts";
 import { breaksSizeLimit } from "../_model/limits.ts";
 import type { Origin } from "../_model/origin.ts";
 import type { Schema } from "../_model/schema.ts";
@@ -49,7 +49,7 @@ export class World {
       const mayHaveGrown = this.captures === 0 || tables.some(hasGrown);
       if (mayHaveGrown && breaksSizeLimit(schema, tables, sizeAfterReading, 1)) misfit();
     } catch (error) {
-      for (const table of tables) table.reader.findings.undo();
+      for (const table of tables) table.reader.undo();
       capturer.finish(false);
       this.#hasFailed = true;
       const explanation = error === MISFIT ? explained(error, () => schema.type.snap(state)) : error;
@@ -77,10 +77,10 @@ export class World {
       const { reader, layout: { map, path } } = tables[i], container = containers[i];
       reader.onMisfit = onMisfit;
       if (container === HELD) continue;
-      if (container === ABSENT) reader.readMap(NO_ENTRIES, undefined);
+      if (container === ABSENT) reader.readMap(EMPTY_MAP, undefined);
       else if (map !== undefined) {
         const hint = hints ? getKey(hints, path) as Hints[string] : undefined;
-        reader.readMap(entriesOf(map, container, reader.places), hint);
+        reader.readMap(gameMapOf(map, container, reader.places), hint);
       } else if (!reader.readBox(container)) this.#hold(i, state);
     }
   }

@@ -35,7 +35,7 @@ export class WorldTable extends Feed {
 
   /** What the last capture added or changed. */
   get changed(): Entity[] {
-    return this.reader.findings.changed;
+    return this.reader.changed;
   }
 
   get removed(): Entity[] {

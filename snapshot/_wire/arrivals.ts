@@ -19,9 +19,9 @@ export class Arrivals {
     this.complete = ranges.shift()![1];
     this.ahead = ranges;
   }
+}
 
-  /** The first offset from this one on that has not arrived. */
-  nextMissing(offset: number): number {
-    return this.ahead.find(([from, to]) => from <= offset && offset < to)?.[1] ?? Math.max(offset, this.complete);
-  }
+/** The first offset from this one on that has not arrived. */
+export function nextMissing({ ahead, complete }: Arrivals, offset: number): number {
+  return ahead.find(([from, to]) => from <= offset && offset < to)?.[1] ?? Math.max(offset, complete);
 }

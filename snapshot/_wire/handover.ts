@@ -2,7 +2,7 @@
 import { int32At } from "@tickpack/bitstream/crc32";
 import { type Decoder, refuse } from "../_entropy/decoder.ts";
 import type { Encoder } from "../_entropy/encoder.ts";
-import { type Priors, Statistics } from "../_entropy/statistics.ts";
+import { countsOf, type Priors, Statistics } from "../_entropy/statistics.ts";
 import { concat } from "./bytes.ts";
 import { AFTER_KIND, HANDOVER, sealKind, setInt32 } from "./envelope.ts";
 
@@ -26,7 +26,7 @@ export function writeHandover(
   encoder.count(TOTAL, statistics.learned);
   encoder.count(TOTAL, owners.length - priors.counts.length);
   for (let number = priors.counts.length; number < owners.length; number++) {
-    const { counts, pending } = statistics.countsOf(number);
+    const { counts, pending } = countsOf(statistics, number);
     const used = counts.findLastIndex((count, symbol) => count + pending[symbol] > 0) + 1;
     encoder.integer(OWNER, owners[number]);
     encoder.count(USED, used);

@@ -1,8 +1,8 @@
 import { checkOptions } from "@tickpack/bitstream/options";
 import type { Type } from "@tickpack/delta";
 import { checkCallback } from "../_model/callbacks.ts";
-import { ENTRIES, type StandIn } from "../_model/entries.ts";
-import { ColumnEntries } from "./_column_entries.ts";
+import { AS_GAME_MAP, type StandIn } from "../_model/game_map.ts";
+import { ColumnMap } from "./_column_map.ts";
 import { ColumnSet } from "./_column_set.ts";
 import type { Columns } from "./columns.ts";
 
@@ -35,10 +35,10 @@ export function fromColumns<Entity>(
   for (const [name, callback] of Object.entries({ ids, index, despawned: despawned ?? ids })) {
     checkCallback(callback, name);
   }
-  const entries = new ColumnEntries(new ColumnSet(shape.element, columns), shape.element, index);
+  const entries = new ColumnMap(new ColumnSet(shape.element, columns), shape.element, index);
 
   const standIn: StandIn = {
-    [ENTRIES]({ path, layouts: [layout] }) {
+    [AS_GAME_MAP]({ path, layouts: [layout] }) {
       if (layout.type !== shape.element) {
         throw new TypeError(
           `Cannot capture columns as "${path}": give fromColumns the very type that the world has there`,
@@ -48,5 +48,5 @@ export function fromColumns<Entity>(
       return entries.take(ids(), despawned?.());
     },
   };
-  return Object.defineProperty(new Map(), ENTRIES, { value: standIn[ENTRIES] });
+  return Object.defineProperty(new Map(), AS_GAME_MAP, { value: standIn[AS_GAME_MAP] });
 }

@@ -1,16 +1,16 @@
 import { PackError } from "@tickpack/delta";
 import { type AnyType, codeRowOf } from "@tickpack/delta/shape";
-import type { Entries } from "../_model/entries.ts";
+import type { GameMap } from "../_model/game_map.ts";
 import { Places } from "../_model/places.ts";
 import type { ColumnSet } from "./_column_set.ts";
 
 /** The entities in a game's columns, as a capture reads them. Each one's id stands in for its object. */
-export class ColumnEntries implements Entries {
+export class ColumnMap implements GameMap {
   ended: Iterable<number> | undefined;
   #ids: ArrayLike<number> = [];
   readonly #places = new Places();
 
-  readonly access: NonNullable<Entries["access"]>;
+  readonly access: NonNullable<GameMap["access"]>;
 
   constructor(readonly columns: ColumnSet, readonly element: AnyType, readonly indexOf: (id: number) => number) {
     const row = codeRowOf(element), numbers = new Float64Array(row.row.numberCount);

@@ -19,7 +19,7 @@ export function misfit(): never {
 }
 
 /** The entries of one of the game's maps, whatever holds them. A `Map` is its own. */
-export interface Entries {
+export interface GameMap {
   readonly size: number;
   has(key: unknown): boolean;
   get(key: unknown): unknown;
@@ -33,34 +33,34 @@ export interface Entries {
 }
 
 /** A stand-in for a map has a method under this key that gives its entries. */
-export const ENTRIES: unique symbol = Symbol.for("tickpack.entries");
+export const AS_GAME_MAP: unique symbol = Symbol.for("tickpack.entries");
 
 export interface StandIn {
-  [ENTRIES](map: Field): Entries;
+  [AS_GAME_MAP](map: Field): GameMap;
 }
 
-export const NO_ENTRIES: Entries = /* @__PURE__ */ new Map();
+export const EMPTY_MAP: GameMap = /* @__PURE__ */ new Map();
 
 /** `places` lets an array of entities be searched by key. */
-export function entriesOf(map: Field, container: unknown, places?: Places): Entries {
-  const entries = anyEntriesOf(map, container, places);
-  return entries.size <= map.maxLength ? entries : misfit();
+export function gameMapOf(map: Field, container: unknown, places?: Places): GameMap {
+  const gameMap = anyGameMapOf(map, container, places);
+  return gameMap.size <= map.maxLength ? gameMap : misfit();
 }
 
-function anyEntriesOf(map: Field, container: unknown, places: Places | undefined): Entries {
+function anyGameMapOf(map: Field, container: unknown, places: Places | undefined): GameMap {
   switch ((map.shape as MapShape).container) {
     case "map":
-      return isMap(container) ? (container as Partial<StandIn>)[ENTRIES]?.(map) ?? container : misfit();
+      return isMap(container) ? (container as Partial<StandIn>)[AS_GAME_MAP]?.(map) ?? container : misfit();
     case "record":
-      return recordEntries(container);
+      return recordAsMap(container);
     case "set":
-      return setEntries(container);
+      return setAsMap(container);
     case "entities":
-      return listEntries(itemsOf(container, map.maxLength) ?? misfit(), (map.shape as MapShape).keyField!, places);
+      return listAsMap(itemsOf(container, map.maxLength) ?? misfit(), (map.shape as MapShape).keyField!, places);
   }
 }
 
-function listEntries(list: ArrayLike<unknown>, keyField: string, places: Places | undefined): Entries {
+function listAsMap(list: ArrayLike<unknown>, keyField: string, places: Places | undefined): GameMap {
   const keyAt = (place: number) => (list[place] as Keyed | undefined)?.[keyField];
   places?.turnTo(list.length, keyAt);
   return {
@@ -73,7 +73,7 @@ function listEntries(list: ArrayLike<unknown>, keyField: string, places: Places 
   };
 }
 
-function recordEntries(record: unknown): Entries {
+function recordAsMap(record: unknown): GameMap {
   if (!isPlainObject(record)) misfit();
   const keys = Object.keys(record);
   return {
@@ -84,7 +84,7 @@ function recordEntries(record: unknown): Entries {
   };
 }
 
-function setEntries(set: unknown): Entries {
+function setAsMap(set: unknown): GameMap {
   if (!isSet(set)) misfit();
   return {
     size: set.size,
