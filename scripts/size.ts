@@ -6,7 +6,7 @@ import { deno } from "./_workspace.ts";
 
 const CLIENT = "scripts/sizes/client.ts";
 /** Gzipped bytes. The target is the size of Colyseus's decoder. */
-const TARGET = 27_000, CEILING = 53_000;
+const TARGET = 27_000, CEILING = 53_500;
 const SENDING = /^snapshot\/(_send\/|sender\.ts|_entropy\/encoder\.ts|_wire\/value_writer\.ts)/;
 
 const minified = new TextEncoder().encode(bundle(CLIENT));

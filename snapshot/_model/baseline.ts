@@ -27,7 +27,7 @@ export class Baseline<T extends Table = Table> {
       const entry = updates.entryAt(i), value = updates.valueAt(i), old = entry.value;
       // An earlier packet has removed it, which no sender that keeps the rules brings about.
       if (old === undefined) continue;
-      if (value.size !== old.size) entry.table.size += value.size - old.size;
+      if (value.shell !== old.shell) entry.table.size += value.size - old.size;
       entry.follow(entry, value, updates.childrenAt(i), seq, completeSeq);
       if (entry.isActive === false && activates) entry.table.activate(entry);
     }

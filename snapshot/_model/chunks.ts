@@ -2,7 +2,7 @@
 import { isTypedArray, type TypedArrayShape } from "@tickpack/delta/shape";
 import { misfit } from "./game_map.ts";
 import { CHUNK, type Field } from "./layout.ts";
-import { Collection, NO_PARTS, Value } from "./value.ts";
+import { Collection, rowValue, type Value, withCodes } from "./value.ts";
 
 type NumberArray = InstanceType<TypedArrayShape["of"]>;
 
@@ -33,11 +33,9 @@ export function quantizeChunks(
         row[i * width + lane] = code;
       }
     }
-    if (oldChunk && row === oldCodes) chunks.push(oldChunk);
-    else {
-      chunks.push(new Value(layout, row, NO_PARTS, 0, oldChunk?.id ?? newId(), undefined));
-      isChanged = true;
-    }
+    const chunk = oldChunk ? withCodes(oldChunk, row) : rowValue(layout, row, newId());
+    chunks.push(chunk);
+    isChanged ||= chunk !== oldChunk;
   }
   return isChanged ? new Collection(chunks, array.length) : old!;
 }

@@ -1,6 +1,6 @@
 import type { BytesShape } from "@tickpack/delta/shape";
 import type { Field } from "./layout.ts";
-import { Collection, type MapKey, NO_PARTS, Value } from "./value.ts";
+import { Collection, type MapKey, NO_PARTS, rowValue, Shell, Value } from "./value.ts";
 
 /** A plain key is its own name. Any other is named by a text that equal keys share, and that is never sent. */
 export function mapKeyOf(map: Field, value: Value): MapKey {
@@ -15,11 +15,11 @@ export function valueOfKey({ keyLayout }: Field, key: unknown): Value | undefine
   const layout = keyLayout!, { shape } = layout.type;
   if (layout.width) {
     const codes = layout.row.quantize(key, layout.zeros, NO_PARTS);
-    return codes ? new Value(layout, codes, NO_PARTS, 0, 0, undefined) : undefined;
+    return codes ? rowValue(layout, codes) : undefined;
   }
   if (shape.kind === "string" && (typeof key !== "string" || key.length > shape.maxLength)) return;
   const part = shape.kind === "bytes" ? shape.toBytes(key) : (key as string).toWellFormed();
-  return new Value(layout, layout.zeros, [part], part.length, 0, undefined);
+  return new Value(layout.zeros, new Shell(layout, [part], part.length, 0, undefined));
 }
 
 /** What an entity adds to the size of its table. */

@@ -6,7 +6,7 @@ import { gameMapOf, misfit } from "./game_map.ts";
 import { mapKeyOf } from "./keys.ts";
 import type { Field, Layout } from "./layout.ts";
 import { MAX_LEVELS } from "./limits.ts";
-import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value, withCodes } from "./value.ts";
+import { Collection, type MapKey, NO_PARTS, type Part, Shell, sizeOfParts, Value, withCodes } from "./value.ts";
 
 export type Access = Pick<CodeAccess, "quantize">;
 /** The value of the last capture, if there was one. */
@@ -48,10 +48,11 @@ export class Quantizer {
     const codes = access.quantize(object, oldCodes, gathered);
     if (codes === false) misfit();
     const parts = layout.hasFields === true ? this.partsOf(layout, gathered, old?.parts) : NO_PARTS;
+    if (old !== undefined && parts === old.parts) return withCodes(old, codes);
+    const size = sizeOf(layout, parts);
+    if (old !== undefined) return new Value(codes, new Shell(layout, parts, size, old.id, old.key));
     // A first row may last for ever. If it were not a copy, V8 would learn to put all later rows among its old objects.
-    if (old === undefined) return new Value(layout, codes.slice(), parts, sizeOf(layout, parts), ++this.lastId, key);
-    if (parts !== old.parts) return new Value(layout, codes, parts, sizeOf(layout, parts), old.id, old.key);
-    return withCodes(old, codes);
+    return new Value(codes.slice(), new Shell(layout, parts, size, ++this.lastId, key));
   }
 
   /** For each element, the index of the old one that it continues, or -1. Undefined means its own index. */

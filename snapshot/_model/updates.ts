@@ -2,7 +2,7 @@ import type { Children } from "./history.ts";
 import { NO_PARTS, type Value } from "./value.ts";
 
 /** A list with no more room than this is used again. */
-const FEW = 8;
+const FEW = 64;
 
 /**
  * A packet's updates: each entry with its new value, and the histories of that one's parts. An engine stores many new
@@ -29,7 +29,7 @@ export class Updates<Entry> {
   add(entry: Entry, value: Value, children: Children | undefined): void {
     const index = this.length, at = index << 1;
     if (children !== undefined || this.#children !== undefined) (this.#children ??= [])[index] = children;
-    if (at === this.#items.length) this.#grow();
+    if (at === this.#items.length) this.#items = this.#items.concat(roomFor(at));
     const items = this.#items;
     items[at] = entry;
     items[at | 1] = value;
@@ -41,11 +41,6 @@ export class Updates<Entry> {
     if (this.#items.length > 2 * FEW) this.#items = roomFor(this.length + (this.length >> 3) + 1);
     this.#children = undefined;
     this.length = 0;
-  }
-
-  #grow(): void {
-    const items = this.#items, grown = this.#items = roomFor(items.length);
-    for (let i = 0; i < items.length; i++) grown[i] = items[i];
   }
 }
 

@@ -12,8 +12,38 @@ export type Part = undefined | string | Uint8Array | Value | Collection;
  * same object. So links, packets and histories share them freely, and comparing two mostly takes one step.
  */
 export class Value {
-  declare readonly layout: Layout;
   declare readonly codes: Codes;
+  declare readonly shell: Shell;
+
+  constructor(codes: Codes, shell: Shell) {
+    this.codes = codes;
+    this.shell = shell;
+  }
+
+  get layout(): Layout {
+    return this.shell.layout;
+  }
+
+  get parts(): Part[] {
+    return this.shell.parts;
+  }
+
+  get size(): number {
+    return this.shell.size;
+  }
+
+  get id(): number {
+    return this.shell.id;
+  }
+
+  get key(): MapKey | undefined {
+    return this.shell.key;
+  }
+}
+
+/** All of a value but its row. Mostly only the row changes, and the next value then shares the shell. */
+export class Shell {
+  declare readonly layout: Layout;
   /** By the index of each field. */
   declare readonly parts: Part[];
   /** The elements, entries, bytes and UTF-16 units in it. */
@@ -23,9 +53,8 @@ export class Value {
   /** Set for an entry of a map that is no table. */
   declare readonly key: MapKey | undefined;
 
-  constructor(layout: Layout, codes: Codes, parts: Part[], size: number, id: number, key: MapKey | undefined) {
+  constructor(layout: Layout, parts: Part[], size: number, id: number, key: MapKey | undefined) {
     this.layout = layout;
-    this.codes = codes;
     this.parts = parts;
     this.size = size;
     this.id = id;
@@ -71,14 +100,19 @@ export function sizeOfParts({ limits, maxDepth }: Layout, parts: Part[]): number
   return size;
 }
 
+/** A value without fields. */
+export function rowValue(layout: Layout, codes: Codes, id = 0): Value {
+  return new Value(codes, new Shell(layout, NO_PARTS, 0, id, undefined));
+}
+
 /** The value itself if these are its codes, and otherwise a copy. */
 export function withCodes(value: Value, codes: Codes): Value {
-  return codes === value.codes ? value : new Value(value.layout, codes, value.parts, value.size, value.id, value.key);
+  return codes === value.codes ? value : new Value(codes, value.shell);
 }
 
 /** A copy with other parts, or with another id. */
 export function withParts(value: Value, parts: Part[], id: number = value.id): Value {
-  return new Value(value.layout, value.codes, parts, sizeOfParts(value.layout, parts), id, value.key);
+  return new Value(value.codes, new Shell(value.layout, parts, sizeOfParts(value.layout, parts), id, value.key));
 }
 
 /** The value with the codes nearest to zero, first options, and the shortest strings and collections. */
@@ -89,7 +123,7 @@ export function zeroOf(layout: Layout, id = 0, levels = 0): Value {
     );
   }
   const parts = layout.fields.length ? layout.fields.map((field) => zeroPartOf(field, levels + 1)) : NO_PARTS;
-  return new Value(layout, layout.zeros, parts, sizeOfParts(layout, parts), id, undefined);
+  return new Value(layout.zeros, new Shell(layout, parts, sizeOfParts(layout, parts), id, undefined));
 }
 
 function zeroPartOf({ kind, layouts: [layout], shape }: Field, levels: number): Part {

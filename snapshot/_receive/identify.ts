@@ -17,13 +17,13 @@ export function identify(list: Collection, shown: Value[], idByTag: Map<number, 
   if (orphans.size) list.items.forEach(({ id }) => orphans.delete(id));
   inserted.forEach((item, i) => {
     const id = idByTag.get(tags[i]) ?? 0;
-    item.id = orphans.delete(id) ? id : 0;
+    item.shell.id = orphans.delete(id) ? id : 0;
   });
   for (const id of idByTag.values()) orphans.delete(id);
   if (orphans.size) guessIds(inserted, orphans);
   idByTag.clear();
   inserted.forEach((item, i) => {
-    item.id ||= newId();
+    item.shell.id ||= newId();
     if (tags[i]) idByTag.set(tags[i], item.id);
   });
 }
@@ -32,7 +32,7 @@ function guessIds(inserted: Value[], orphans: Map<number, Value>): void {
   for (const match of [matchSame, matchAlike, matchInOrder]) {
     const olds = [...orphans.values()], items = inserted.filter(({ id }) => id === 0);
     match(olds, items).forEach((from, i) => {
-      if (from >= 0) orphans.delete(items[i].id = olds[from].id);
+      if (from >= 0) orphans.delete(items[i].shell.id = olds[from].id);
     });
   }
 }

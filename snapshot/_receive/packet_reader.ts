@@ -206,7 +206,7 @@ export class PacketReader {
   #update(slot: Slot, value: Value, children: Children | undefined): void {
     const old = slot.value!;
     this.#claim(slot);
-    if (value.size !== old.size) slot.table.addedSize += value.size - old.size;
+    if (value.shell !== old.shell) slot.table.addedSize += value.size - old.size;
     this.#packet.updates.add(slot, value, children);
   }
 

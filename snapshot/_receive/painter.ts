@@ -3,7 +3,7 @@ import { dequantizeChunks } from "../_model/chunks.ts";
 import { compareNumbers, compareParts, compareValues } from "../_model/compare.ts";
 import type { Field, Layout } from "../_model/layout.ts";
 import { isSameArray } from "../_model/quantizer.ts";
-import { type Codes, type Collection, type Part, Value } from "../_model/value.ts";
+import { type Codes, type Collection, type Part, Shell, Value } from "../_model/value.ts";
 import { identify } from "./identify.ts";
 import { Members, Node } from "./node.ts";
 import type { Observer } from "./observer.ts";
@@ -42,7 +42,7 @@ export class Painter {
   /** Shows a member of a collection, and tells the observers. Returns whether they heard of anything. */
   paintMember(node: Node, value: Value): boolean {
     // Most of the time only numbers change, and nobody listens.
-    if (value.parts === node.value?.parts && this.observers.length === 0 && node.members!.sink === undefined) {
+    if (value.shell === node.value?.shell && this.observers.length === 0 && node.members!.sink === undefined) {
       this.fill(node, value);
       node.value = value;
       return false;
@@ -80,7 +80,7 @@ export class Painter {
     }
     node.parts = [];
     node.children = [];
-    node.value = new Value(layout, OUTDATED, [], 0, 0, undefined);
+    node.value = new Value(OUTDATED, new Shell(layout, [], 0, 0, undefined));
   }
 
   /** A new object that shows a value, of which nobody hears. */
@@ -280,7 +280,9 @@ function isExact(part: Part): boolean {
 
 function tear(node: Node): void {
   const { value } = node;
-  if (value) node.value = new Torn(value.layout, value.codes, value.parts.slice(), value.size, value.id, value.key);
+  if (!value) return;
+  const { layout, parts, size, id, key } = value.shell;
+  node.value = new Torn(value.codes, new Shell(layout, parts.slice(), size, id, key));
 }
 
 export function isOutdated({ codes }: Value): boolean {

@@ -24,7 +24,7 @@ export class Findings {
 
   change(entity: Entity, old: Value, value: Value): void {
     entity.value = value;
-    if (value.size !== old.size) this.growth += value.size - old.size;
+    if (value.shell !== old.shell) this.growth += value.size - old.size;
     if (entity.hasSleepers) this.#note(this.awaited, entity);
   }
 

@@ -1,6 +1,6 @@
 import { compareNumbers, compareParts, compareValues } from "../_model/compare.ts";
 import type { Field } from "../_model/layout.ts";
-import { Collection, type Part, Value } from "../_model/value.ts";
+import { Collection, type Part, Shell, Value, withParts } from "../_model/value.ts";
 
 /**
  * An equal of `value` that can be written as a change of `base`: it has the base's ids, and shares with it all that is
@@ -14,7 +14,7 @@ export function rebase(value: Value, base: Value): Value {
     parts[index] = rebasePart(field, parts[index], base.parts[index]);
     isSame &&= parts[index] === base.parts[index];
   }
-  return isSame ? base : new Value(layout, codes, parts, size, base.id, key);
+  return isSame ? base : new Value(codes, new Shell(layout, parts, size, base.id, key));
 }
 
 function rebasePart(field: Field, part: Part, base: Part): Part {
@@ -25,7 +25,7 @@ function rebasePart(field: Field, part: Part, base: Part): Part {
   const items = part.items.map((item, i) => {
     const old = byName.get(item.key?.name ?? i);
     const isMatch = old && (!item.key || compareValues(item.key.value, old.key!.value) === 0);
-    return isMatch ? rebase(item, old) : new Value(item.layout, item.codes, item.parts, item.size, -1, item.key);
+    return isMatch ? rebase(item, old) : withParts(item, item.parts, -1);
   });
   return new Collection(items, part.length);
 }

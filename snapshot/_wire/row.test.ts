@@ -6,7 +6,7 @@ import { Decoder } from "../_entropy/decoder.ts";
 import { Encoder } from "../_entropy/encoder.ts";
 import { History } from "../_model/history.ts";
 import { Schema } from "../_model/schema.ts";
-import { Value, zeroOf } from "../_model/value.ts";
+import { rowValue, zeroOf } from "../_model/value.ts";
 import { readRow, writeRow } from "./row.ts";
 
 const EXACT = 0, HELD = 1;
@@ -24,7 +24,7 @@ function linkOf(type) {
     decoder.start(statistics, encoder.finish(), 0);
     assert.deepEqual(readRow(decoder, layout, history, offset, seq), codes);
     decoder.finish();
-    history.follow(history, new Value(layout, codes, [], 0, 0, undefined), undefined, seq, heldUntil);
+    history.follow(history, rowValue(layout, codes), undefined, seq, heldUntil);
     return [...decoder.symbols.subarray(0, decoder.symbolCount)].map((sample) => sample & 31);
   }
   return { layout, send };

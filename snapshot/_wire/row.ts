@@ -3,7 +3,7 @@ import type { Encoder } from "../_entropy/encoder.ts";
 import { COLUMN } from "../_model/contexts.ts";
 import { History } from "../_model/history.ts";
 import type { Layout } from "../_model/layout.ts";
-import { type Codes, NO_PARTS, Value } from "../_model/value.ts";
+import { type Codes, rowValue, type Value } from "../_model/value.ts";
 import { readLanes, writeLanes } from "./lanes.ts";
 
 /** By the form of a short decimal, what its mantissa is divided by. They are written out, as `**` may be inexact. */
@@ -72,8 +72,4 @@ function restate(row: Codes, lane: number, form: number): void {
   if (from === form || from >= SCALES.length || form >= SCALES.length) return;
   const scale = SCALES[Math.abs(form - from)], mantissa = from < form ? old * scale : (old - old % scale) / scale;
   if (Number.isSafeInteger(mantissa)) row[lane] = mantissa;
-}
-
-function rowValue(layout: Layout, codes: Codes): Value {
-  return new Value(layout, codes, NO_PARTS, 0, 0, undefined);
 }

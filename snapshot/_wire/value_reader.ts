@@ -6,7 +6,7 @@ import { type Children, History } from "../_model/history.ts";
 import { mapKeyOf } from "../_model/keys.ts";
 import { CHUNK, type Field, type Layout } from "../_model/layout.ts";
 import { MAX_LEVELS } from "../_model/limits.ts";
-import { Collection, type MapKey, NO_PARTS, type Part, sizeOfParts, Value } from "../_model/value.ts";
+import { Collection, type MapKey, NO_PARTS, type Part, Shell, sizeOfParts, Value } from "../_model/value.ts";
 import { concat } from "./bytes.ts";
 import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
 import { historyOfNew, offsetOfNew, readRow } from "./row.ts";
@@ -38,9 +38,10 @@ export class ValueReader {
     const old = history.value!, { layout } = old;
     const codes = readRow(this.decoder, layout, history, history.contextAfter(heldUntil), this.#seq);
     this.children = history.children;
-    const parts = layout.hasCodedFields === true ? this.#updateParts(history, heldUntil) : old.parts;
+    const parts = layout.hasCodedFields === true ? this.#updateParts(history, heldUntil) : undefined;
     this.decoder.checkpoint();
-    return new Value(layout, codes, parts, parts === old.parts ? old.size : sizeOf(layout, parts), old.id, old.key);
+    const isSame = parts === undefined || parts === old.parts;
+    return new Value(codes, isSame ? old.shell : new Shell(layout, parts, sizeOf(layout, parts), old.id, old.key));
   }
 
   /** Until a new element is shown, its id is 0 less its tag. */
@@ -56,7 +57,7 @@ export class ValueReader {
     }
     this.#leave(layout);
     decoder.checkpoint();
-    return new Value(layout, codes, parts, sizeOf(layout, parts), 0 - tag, key);
+    return new Value(codes, new Shell(layout, parts, sizeOf(layout, parts), 0 - tag, key));
   }
 
   #enter({ maxDepth, levels }: Layout): void {

@@ -1,6 +1,6 @@
 import { compareParts } from "../_model/compare.ts";
 import { CHUNK, type Field } from "../_model/layout.ts";
-import { type Codes, Collection, type Part, Value } from "../_model/value.ts";
+import { type Codes, Collection, type Part, rowValue, Shell, Value } from "../_model/value.ts";
 import { Painter } from "../_receive/painter.ts";
 import type { Spares } from "./_hand_over.ts";
 import type { BlendRules, LayoutRules } from "./_rules.ts";
@@ -8,7 +8,7 @@ import type { BlendRules, LayoutRules } from "./_rules.ts";
 /** A value whose numbers lie some of the way to those of another. All else in it is as in the first. */
 class Blend extends Value {
   constructor(from: Value, parts: Part[], readonly target: Codes, readonly fraction: number) {
-    super(from.layout, from.codes, parts, from.size, from.id, from.key);
+    super(from.codes, parts === from.parts ? from.shell : new Shell(from.layout, parts, from.size, from.id, from.key));
   }
 }
 
@@ -108,8 +108,7 @@ export class Blender extends Painter {
   #blendChunk(from: Value, to: Value, fraction: number, ticks: number): Value {
     const { layout } = from, width = layout.width / CHUNK, { motions, limited } = this.rules.of(layout);
     if (from === to || !motions.length) return from;
-    const elementOf = ({ codes }: Value, i: number) =>
-      new Value(layout, codes.slice(i * width, (i + 1) * width), from.parts, 0, 0, undefined);
+    const elementOf = ({ codes }: Value, i: number) => rowValue(layout, codes.slice(i * width, (i + 1) * width));
     for (let i = 0; limited.length && i < CHUNK; i++) {
       if (this.#steps(elementOf(from, i), elementOf(to, i), ticks)) return from;
     }
