@@ -24,9 +24,7 @@ export abstract class Coder {
   #pausedAt = 0;
   #learnsInside = false;
   readonly #batch = new Samples();
-  /** Where the body starts, after the envelope. */
-  protected bodyAt = 0;
-  // Hot loops write the next four. V8 takes a write to one of an object's first seven fields for one to any typed array.
+  // Hot loops write these four, so they come last. After a write to an earlier field, V8 checks each typed array anew.
   symbolCount = 0;
   /** Where the next byte of the range coder goes or comes from. */
   at = 0;

@@ -26,6 +26,8 @@ export class Encoder extends Coder {
    * stays below the range, and so within 32 bits. All are 0 between packets.
    */
   #sums = new Int32Array(256);
+  /** Where the body starts, after the envelope. */
+  #bodyAt = 0;
   /** How many of the symbols have been range-coded into `#sums`. */
   #coded = 0;
   #bytes = new Uint8Array(SHORT + 4);
@@ -35,7 +37,7 @@ export class Encoder extends Coder {
   /** Starts a packet whose first `at` bytes are left for its envelope. */
   start(statistics: Statistics, at: number, limit: number): void {
     if (this.#coded !== 0) this.#restart();
-    this.begin(statistics, this.bodyAt = at);
+    this.begin(statistics, this.#bodyAt = at);
     this.limit = limit;
     this.#raw[0] = 0;
   }
@@ -117,7 +119,8 @@ export class Encoder extends Coder {
   /** Ends the packet. What it returns is the encoder's own, and lasts until it finishes another. */
   finish(): Uint8Array {
     this.#codeWaiting();
-    const { at, range, bodyAt } = this, raw = this.#raw, sums = this.#sums, rawBytes = this.rawBits + 7 >> 3;
+    const { at, range } = this, bodyAt = this.#bodyAt, raw = this.#raw, sums = this.#sums;
+    const rawBytes = this.rawBits + 7 >> 3;
     const low = sums[at + 3] + (sums[at + 2] << 8) + (sums[at + 1] << 16) + (sums[at] << 24) | 0;
     // Any bytes that keep the decoder within the range will do. With luck the raw bits do, and else one more byte does.
     let length = Math.max(at + rawBytes, bodyAt + 1, this.weight + 7 >> 3);
@@ -186,7 +189,7 @@ export class Encoder extends Coder {
   #restart(): void {
     const sums = this.#sums;
     for (let i = this.at + 3; i >= 0; i--) sums[i] = 0;
-    this.at = this.bodyAt;
+    this.at = this.#bodyAt;
     this.#coded = 0;
     this.range = -1;
   }
