@@ -5,6 +5,7 @@ import { below } from "../delta/_testing/random.ts";
 import { Client, eachSeed, routesWith, settle } from "./_testing/client.ts";
 import { mapOf, range } from "./_testing/world.ts";
 import { fromColumns } from "./ecs/mod.ts";
+import { Rewind } from "./interpolation/mod.ts";
 import { SnapshotSender } from "./mod.ts";
 
 const Unit = t.object({ x: t.int() }), Units = t.map(t.int(), Unit);
@@ -146,6 +147,15 @@ test("the hints of a capture that fails count for the next", () => {
   sender.capture(units, undefined, { changed: { "": [600] } });
   client.step();
   assert.deepEqual(client.state, units);
+});
+
+test("hints may name a key that came and one that went, which are the same on the wire", () => {
+  for (const hint of [["\ud800", "\ufffd", "z"], ["\ud800", "\ufffd", "\ud800", "z"], ["\ufffd", "\ud800", "z"]]) {
+    const sender = new SnapshotSender(t.map(t.string(), Unit)), rewind = new Rewind(sender);
+    sender.capture(new Map([["\ufffd", { x: 1 }], ["z", { x: 1 }]]));
+    sender.capture(new Map([["\ud800", { x: 2 }], ["z", { x: 5 }]]), 1, { changed: { "": hint } });
+    assert.deepEqual(rewind.sample(1), new Map([["\ufffd", { x: 2 }], ["z", { x: 5 }]]));
+  }
 });
 
 test("null in place of the hints means none", () => {

@@ -107,7 +107,8 @@ export class KeyMatcher {
   #matchOne(gameMap: GameMap, last: Entity, gameKey: unknown, known: Entity | undefined): Entity {
     const object = gameMap.get(gameKey), isKnown = known !== undefined && !this.#isNotedGone(known);
     if (object === undefined && !gameMap.has(gameKey)) {
-      if (isKnown) this.#noteGone(known);
+      // One that was met under another form of its key is still there, and removing it would break the chain.
+      if (isKnown && known.readAt !== this.reading) this.#noteGone(known);
       return last;
     }
     const entity = isKnown ? known : this.#find(gameKey);
