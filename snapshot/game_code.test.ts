@@ -155,3 +155,28 @@ test("an entity that was shown in part when create threw is right once the serve
   send(at("old", []));
   assert.deepEqual(receiver.state, at("old", []));
 });
+
+test("a map, a record or a list may fill one object anew for each key", () => {
+  const Unit = t.object({ x: t.int() }), scratch = {}, xs = { a: 1, b: 2, c: 3 }, keys = Object.keys(xs);
+  const fill = (id) => Object.assign(scratch, { id, x: xs[id] });
+  const withGetters = (target, names) =>
+    keys.reduce(
+      (into, id, i) => Object.defineProperty(into, names[i], { enumerable: true, get: () => fill(id) }),
+      target,
+    );
+  const access = { get: fill, forEach: (visit) => keys.forEach((id) => visit(fill(id), id)) };
+  const worlds = [
+    [t.map(t.string(), Unit), Object.assign(new Map(keys.map((id) => [id, {}])), access), (map) => [...map.values()]],
+    [t.record(Unit), withGetters({}, keys), Object.values],
+    [t.entities(t.object({ id: t.string(), x: t.int() }), { key: "id" }), withGetters([], [0, 1, 2]), (list) => list],
+  ];
+  for (const [type, world, unitsOf] of worlds) {
+    const sender = new SnapshotSender(type), client = new Client(sender, type, { ordered: true });
+    for (const options of [undefined, { changed: { "": keys } }, undefined]) {
+      for (const id of keys) xs[id] += 10;
+      sender.capture(world, undefined, options);
+      client.step();
+      assert.deepEqual(unitsOf(client.state).map(({ x }) => x), Object.values(xs));
+    }
+  }
+});

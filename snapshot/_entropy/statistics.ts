@@ -85,7 +85,7 @@ export class Statistics {
     return number;
   }
 
-  /** The reverse of `countsOf`. Returns false if learning could not have left a distribution so. */
+  /** Sets a distribution's counts and pending symbols. Returns false if learning could not have left it so. */
   setCounts(number: number, counts: number[], pending: number[] = []): boolean {
     const { tallies } = this, at = number << STRIDE_BITS;
     counts.forEach((count, symbol) => tallies[at + symbol] = count << PENDING_BITS);

@@ -6,10 +6,18 @@ import { explained } from "./errors.ts";
 import { Entity } from "./feed.ts";
 import type { Findings } from "./findings.ts";
 
+/** What a matcher asks of its table's reader. */
+export interface Reader {
+  refuse(gameKey: unknown, error: unknown): void;
+  /** Reads the objects of the entities that have been met so far. */
+  catchUp(): void;
+}
+
 /**
- * Matches the keys of one of the game's maps with the entities of its table, and notes those that are gone. The entities
- * that it meets get their objects, and are chained by `Entity.next` from `head` to `last`. Keys mostly come in the order
- * of the last time, so that chain also saves most lookups.
+ * Matches the keys of one of the game's maps with the entities of its table. An entity that it meets gets its object and
+ * the number of the reading, and joins the chain that `Entity.next` makes from `head` to `last`. One that it finds gone
+ * gets that number negated, and is never in the chain. Keys mostly come in the order of the last time, so the old chain
+ * saves most lookups.
  */
 export class KeyMatcher {
   readonly head: Entity = new Entity(undefined, undefined);
@@ -24,7 +32,7 @@ export class KeyMatcher {
     readonly map: Field | undefined,
     readonly byKey: ReadonlyMap<unknown, Entity>,
     readonly findings: Findings,
-    readonly refuse: (gameKey: unknown, error: unknown) => void,
+    readonly reader: Reader,
   ) {}
 
   begin(): void {
@@ -49,19 +57,23 @@ export class KeyMatcher {
   }
 
   matchAll(gameMap: GameMap): void {
-    const count = gameMap.constructor === Map ? this.#matchInLoop(gameMap as never) : this.#matchByCallback(gameMap);
-    if (count - this.#strangers + this.findings.removed.length !== this.byKey.size) this.#noteUnmet();
+    const count = isPlainMap(gameMap) ? this.#matchInLoop(gameMap) : this.#matchByCallback(gameMap);
+    const accountedFor = count - this.#strangers + this.findings.removed.length;
+    if (accountedFor !== this.byKey.size) this.#noteUnmet();
   }
 
   /** Matches the hinted keys and those of some more entities. Returns false if yet others have come or gone. */
   matchSome(gameMap: GameMap, hint: Iterable<unknown>, more: Entity[]): boolean {
-    let last = this.head;
+    const isHurried = mayRefill(gameMap);
     for (const gameKey of hint) {
-      const { next } = last, isNext = next !== undefined && next.gameKey === gameKey && next.value !== undefined;
-      last = this.#matchOne(gameMap, last, gameKey, isNext ? next : this.byKey.get(gameKey));
+      const { next } = this.last, isNext = next !== undefined && next.gameKey === gameKey && next.value !== undefined;
+      this.#matchOne(gameMap, gameKey, isNext ? next : this.byKey.get(gameKey));
+      if (isHurried) this.reader.catchUp();
     }
-    for (let i = 0; i < more.length; i++) last = this.#matchOne(gameMap, last, more[i].gameKey, more[i]);
-    this.last = last;
+    for (let i = 0; i < more.length; i++) {
+      this.#matchOne(gameMap, more[i].gameKey, more[i]);
+      if (isHurried) this.reader.catchUp();
+    }
     return this.byKey.size + (this.#newByKey?.size ?? 0) - this.findings.removed.length === gameMap.size;
   }
 
@@ -86,15 +98,17 @@ export class KeyMatcher {
   }
 
   #matchByCallback(gameMap: GameMap): number {
+    const isHurried = mayRefill(gameMap);
     let count = 0;
     gameMap.forEach((object, gameKey) => {
       this.last = this.#matchNext(this.last, gameKey, object);
+      if (isHurried) this.reader.catchUp();
       count++;
     });
     return count;
   }
 
-  /** Both this and `#matchOne` return the new end of the chain. */
+  /** Returns the new end of the chain. */
   #matchNext(last: Entity, gameKey: unknown, object: unknown): Entity {
     let entity = last.next;
     if (entity === undefined || entity.gameKey !== gameKey || !entity.isUnreadAt(this.reading)) {
@@ -104,15 +118,15 @@ export class KeyMatcher {
     return this.#meet(entity, object);
   }
 
-  #matchOne(gameMap: GameMap, last: Entity, gameKey: unknown, known: Entity | undefined): Entity {
+  #matchOne(gameMap: GameMap, gameKey: unknown, known: Entity | undefined): void {
     const object = gameMap.get(gameKey), isKnown = known !== undefined && !this.#isNotedGone(known);
     if (object === undefined && !gameMap.has(gameKey)) {
-      // One that was met under another form of its key is still there, and removing it would break the chain.
+      // One that was met under another form of its key is still there.
       if (isKnown && known.readAt !== this.reading) this.#noteGone(known);
-      return last;
+      return;
     }
     const entity = isKnown ? known : this.#find(gameKey);
-    return entity === undefined || entity.readAt === this.reading ? last : this.#meet(last.next = entity, object);
+    if (entity !== undefined && entity.readAt !== this.reading) this.last = this.#meet(this.last.next = entity, object);
   }
 
   #meet(entity: Entity, object: unknown): Entity {
@@ -126,7 +140,10 @@ export class KeyMatcher {
     const entity = this.#find(gameKey), isRepeated = entity?.readAt === this.reading;
     if (entity?.value === undefined || isRepeated) this.#strangers++;
     if (!isRepeated) return entity;
-    this.refuse(gameKey, new PackError("expected each key once, got it twice, or two that are the same on the wire."));
+    this.reader.refuse(
+      gameKey,
+      new PackError("expected each key once, got it twice, or two that are the same on the wire."),
+    );
   }
 
   /** The entity under a key, which may be a new one, or undefined if the key does not fit. */
@@ -140,7 +157,7 @@ export class KeyMatcher {
       entity.gameKey = gameKey;
       return entity;
     } catch (error) {
-      this.refuse(gameKey, explained(error, () => map.keyLayout!.type.snap(gameKey)));
+      this.reader.refuse(gameKey, explained(error, () => map.keyLayout!.type.snap(gameKey)));
     }
   }
 
@@ -156,4 +173,14 @@ export class KeyMatcher {
   #isNotedGone({ readAt }: Entity): boolean {
     return readAt === 0 - this.reading;
   }
+}
+
+function isPlainMap(gameMap: GameMap): gameMap is Map<unknown, unknown> {
+  const { prototype } = Map;
+  return gameMap.forEach === prototype.forEach && gameMap.get === prototype.get && gameMap.constructor === Map;
+}
+
+/** Whether the game may fill one object anew for each key, so that it must be read before the next. Ids cannot be. */
+function mayRefill(gameMap: GameMap): boolean {
+  return gameMap.access === undefined && !isPlainMap(gameMap);
 }

@@ -16,7 +16,7 @@ export class Stream {
   readonly baseline: Baseline<TrackTable>;
   /** The number of the last packet written. */
   seq = 0;
-  /** That packet. The bytes are the encoder's own, and so last only until any stream writes another. */
+  /** That packet. The bytes are the encoder's own: once any stream writes another, only their length holds. */
   bytes!: Uint8Array;
   /** The last packet of which it is known whether it arrived. */
   #resolvedSeq = 0;

@@ -6,14 +6,14 @@ import type { Capturer } from "./capturer.ts";
 import { explained, withPath } from "./errors.ts";
 import type { Entity } from "./feed.ts";
 import { Findings } from "./findings.ts";
-import { KeyMatcher } from "./key_matcher.ts";
+import { KeyMatcher, type Reader } from "./key_matcher.ts";
 import { RoundRobin } from "./round_robin.ts";
 
 /** A birth order lasts so long. Its iterator, while it stands still, keeps alive each store that a `Map` outgrows. */
 const BIRTH_ORDER_READINGS = 256;
 
 /** Reads the game's entities for one table, all of them or those that hints name: first their keys, then their objects. */
-export class TableReader {
+export class TableReader implements Reader {
   readonly findings: Findings = new Findings();
   /** Hears of an entity that does not fit. Without it, reading throws. */
   onMisfit: ((error: unknown) => void) | undefined = undefined;
@@ -22,6 +22,8 @@ export class TableReader {
   readonly places: Places = new Places();
 
   readonly #matcher: KeyMatcher;
+  /** The last entity in its chain whose object has been read. */
+  #lastRead: Entity;
   #gameMap: GameMap = EMPTY_MAP;
   /** The keys whose entity has ended since the last capture that succeeded, if the game tells of those. */
   #ended: unknown[] | undefined = undefined;
@@ -30,7 +32,8 @@ export class TableReader {
   #birthOrder = new BirthOrder();
 
   constructor(readonly layout: TableLayout, readonly capturer: Capturer, readonly byKey: ReadonlyMap<unknown, Entity>) {
-    this.#matcher = new KeyMatcher(layout.map, byKey, this.findings, (gameKey, error) => this.#refuse(gameKey, error));
+    this.#matcher = new KeyMatcher(layout.map, byKey, this.findings, this);
+    this.#lastRead = this.#matcher.head;
   }
 
   get hasLives(): boolean {
@@ -49,6 +52,7 @@ export class TableReader {
   /** Starts a reading in which, so far, nothing has changed. */
   begin(): void {
     this.#matcher.begin();
+    this.#lastRead = this.#matcher.head;
     this.findings.clear();
     if (this.#matcher.reading % BIRTH_ORDER_READINGS === 0) this.#birthOrder = new BirthOrder();
   }
@@ -56,7 +60,7 @@ export class TableReader {
   /** Returns whether the box's value fits. */
   readBox(object: unknown): boolean {
     this.#matcher.matchBox(object);
-    return this.#quantizeMatched();
+    return this.catchUp();
   }
 
   readMap(gameMap: GameMap, hint: Iterable<unknown> | undefined): void {
@@ -67,7 +71,7 @@ export class TableReader {
     else if (this.#readHinted(hint)) return;
     if (this.#ended !== undefined) this.#matcher.noteEnded(this.#ended);
     this.#matcher.matchAll(gameMap);
-    this.#quantizeMatched();
+    this.catchUp();
   }
 
   /** Gives the entities back the values that they had before the reading. */
@@ -90,25 +94,27 @@ export class TableReader {
     });
   }
 
-  /** Reads the hinted keys and one slice. If others came or went, it begins anew and returns false. */
+  /** Reads the hinted keys and one slice. If others came or went, it undoes that and returns false. */
   #readHinted(hint: Iterable<unknown>): boolean {
-    const { findings } = this, slice = (this.roundRobin ??= new RoundRobin(this.byKey)).next();
+    const { findings, capturer: { itemsLeft } } = this, slice = (this.roundRobin ??= new RoundRobin(this.byKey)).next();
     if (this.#ended !== undefined) this.#matcher.noteEnded(this.#ended);
     if (!this.#matcher.matchSome(this.#gameMap, hint, slice)) {
+      this.undo();
       this.begin();
+      this.capturer.reset(itemsLeft);
       return false;
     }
-    this.#quantizeMatched();
+    this.catchUp();
     if (findings.added.length > 1) findings.added = this.#birthOrder.sort(findings.added, this.#gameMap);
     return true;
   }
 
-  /** Gives the entities that the matcher has met their values, and returns whether all fit. */
-  #quantizeMatched(): boolean {
-    const { capturer, findings, layout: { layout } } = this, { head, last } = this.#matcher;
+  /** Gives the entities that the matcher has met since the last call their values, and returns whether all fit. */
+  catchUp(): boolean {
+    const { capturer, findings, layout: { layout } } = this, { last } = this.#matcher;
     const access = this.#gameMap.access ?? layout.row;
     let fits = true;
-    for (let entity = head; entity !== last;) {
+    for (let entity = this.#lastRead; entity !== last;) {
       entity = entity.next!;
       const { object, value: old } = entity;
       try {
@@ -122,16 +128,17 @@ export class TableReader {
         fits = false;
       }
     }
+    this.#lastRead = last;
     return fits;
   }
 
   #refuseEntity({ gameKey, object }: Entity, error: unknown): void {
     const { capturer, layout: { layout: { type } } } = this, gameMap = this.#gameMap;
     capturer.reset(capturer.itemsLeft);
-    this.#refuse(gameKey, explained(error, () => gameMap.access ? gameMap.explain!(object) : type.snap(object)));
+    this.refuse(gameKey, explained(error, () => gameMap.access ? gameMap.explain!(object) : type.snap(object)));
   }
 
-  #refuse(gameKey: unknown, error: unknown): void {
+  refuse(gameKey: unknown, error: unknown): void {
     const { keys, map } = this.layout, key = typeof gameKey === "number" ? gameKey : String(gameKey);
     const placed = withPath(map ? [...keys, key] : keys, error);
     if (!this.onMisfit || placed === MISFIT) throw placed;

@@ -85,6 +85,7 @@ export function writeLanes(
     const miss = along(change - predict(trait, lastChange, pace) | 0, lastChange);
     let symbol = HELD;
     if ((difference | 0) === difference && miss + MAX_MISS >>> 0 <= 2 * MAX_MISS) {
+      // A code that has not changed is `HELD`, which is 1, unless that was predicted.
       const moves = (change | 0 - change) >> 31;
       symbol = SYMBOLS[miss + MAX_MISS | 0] & moves | +(miss !== 0) & ~moves;
       if (symbol >= FIRST_WITH_RAW_BITS) {
@@ -152,7 +153,7 @@ export function readLanes(
       let change = predict(trait, lastChange, pace);
       if (symbol !== EXACT) {
         const size = LEAST_SIZES[symbol] + decoder.bits(RAW_BITS[symbol]) | 0;
-        // An odd symbol is a miss against the last change.
+        // An odd symbol is a miss against the last change. The mask makes the change 0 for `HELD`.
         change = change + along(size, symbol << 31 ^ lastChange) & HELD - symbol >> 31;
       }
       // Adding would have V8 check that both sides are safe integers.
