@@ -32,8 +32,12 @@ export class World {
   state: unknown = undefined;
   /** Set if the last capture failed. Its hints are lost, so the next one reads everything. */
   #hasFailed = false;
+  /** Room for the fields of a world that is nothing but tables. */
+  readonly #gathered: unknown[] | undefined;
 
   constructor(readonly origin: Origin) {
+    const { width, fields } = origin.schema.tables[0].layout;
+    this.#gathered = width === 0 && fields.every(({ kind }) => kind === "table") ? [] : undefined;
     this.capturer.lastId = origin.lastId;
     this.tables = origin.schema.tables.map((table) =>
       new WorldTable(table, this.capturer, origin.entities[table.index])
@@ -73,7 +77,7 @@ export class World {
       containers[i] = i ? ABSENT : state;
       tables[i].reader.begin();
     }
-    for (let i = 0; i < tables.length; i++) {
+    for (let i = this.#findsOnlyTables(state) ? 1 : 0; i < tables.length; i++) {
       const { reader, layout: { map, path } } = tables[i], container = containers[i];
       reader.onMisfit = onMisfit;
       if (container === HELD) continue;
@@ -83,6 +87,18 @@ export class World {
         reader.readMap(gameMapOf(map, container, reader.places), hint);
       } else if (!reader.readBox(container)) this.#hold(i, state);
     }
+  }
+
+  /** A world that is nothing but tables has no value of its own to read. If it does not fit, its box will tell why. */
+  #findsOnlyTables(state: unknown): boolean {
+    const { row, zeros, fields } = this.tables[0].layout.layout, gathered = this.#gathered;
+    try {
+      if (gathered === undefined || row.quantize(state, zeros, gathered) === false) return false;
+    } catch {
+      return false;
+    }
+    for (let i = 0; i < fields.length; i++) this.capturer.containers[fields[i].tables[0].index] = gathered[i];
+    return true;
   }
 
   /**
