@@ -27,9 +27,8 @@ export class Forger {
     if (packet[0] < envelope.FIRST_DELTA) return damage(packet, random);
     if (this.isOrdered) {
       const forged = damage(packet, random, envelope.ORDERED_CHECK);
-      const check = envelope.orderedCheckOf(envelope.chainOf(forged, chain));
+      envelope.sealOrdered(forged, envelope.chainOf(forged, chain));
       this.#chain = envelope.chainOf(packet, chain);
-      forged.set([check & 255, check >> 8]);
       return forged;
     }
     const forged = damage(packet, random, envelope.LOSSY_CHECK);

@@ -27,8 +27,7 @@ export class Forger {
       const baselineId = envelope.unsealLossy(packet, envelope.hashOfLossy(packet));
       envelope.sealLossy(delta, envelope.hashOfLossy(delta), baselineId);
     } else {
-      const check = envelope.orderedCheckOf(envelope.chainOf(delta, this.#chain));
-      delta.set([check, check >> 8]);
+      envelope.sealOrdered(delta, envelope.chainOf(delta, this.#chain));
     }
     return delta;
   }

@@ -1,7 +1,7 @@
 // A file leaves out the two bytes of check that start a delta, as its chunks have a better one. In a small world they
 // are a third of the stream. A reader works them out again, so that a receiver gets the packets as they were made.
 import { concat } from "../_wire/bytes.ts";
-import { chainOf, FIRST_DELTA, KEY, MESSAGES, ORDERED_CHECK, orderedCheckOf, unsealKind } from "../_wire/envelope.ts";
+import { chainOf, FIRST_DELTA, KEY, MESSAGES, ORDERED_CHECK, sealOrdered, unsealKind } from "../_wire/envelope.ts";
 import { unwrap } from "../_wire/slice.ts";
 
 /** A packet as a file holds it. A bare one is a delta without its check. */
@@ -17,8 +17,10 @@ export function store(packet: Uint8Array): StoredPacket {
 
 /** The packet that was stored, given the hash of all packets up to and including it. */
 export function restore({ bytes, isBare }: StoredPacket, hash: number): Uint8Array {
-  const check = orderedCheckOf(hash);
-  return isBare ? concat([[check, check >> 8], bytes]) : bytes;
+  if (!isBare) return bytes;
+  const packet = concat([[0, 0], bytes]);
+  sealOrdered(packet, hash);
+  return packet;
 }
 
 /** The hash of all packets since the keyframe, from that of those before this one. */
