@@ -7,6 +7,8 @@ export const OVERFLOW: unique symbol = Symbol("overflow");
 
 /** The views of packets up to this length are used again. */
 const SHORT = 252;
+/** So many bytes of zeros come before the raw bits. They are what a decoder reads past a packet's end. */
+const ZEROS = 4;
 
 /** A place in a packet to go back to. */
 export interface Mark {
@@ -19,8 +21,8 @@ export interface Mark {
 export class Encoder extends Coder {
   /** The most bytes that the packet may have. */
   limit = 0;
-  /** The raw bits, 16 to an element. All past the last is 0 in the element that is being filled. */
-  #raw = new Uint16Array(2 * this.symbols.length);
+  /** The raw bits, lowest first. All past the last is 0 in the byte that is being filled. */
+  #raw = new DataView(new ArrayBuffer(4 * this.symbols.length));
   /**
    * The range coder's output before any carry. Element i is an unsigned sum whose lowest byte belongs in byte i. It
    * stays below the range, and so within 32 bits. All are 0 between packets.
@@ -39,7 +41,7 @@ export class Encoder extends Coder {
     if (this.#coded !== 0) this.#restart();
     this.begin(statistics, this.#bodyAt = at);
     this.limit = limit;
-    this.#raw[0] = 0;
+    this.#raw.setUint8(ZEROS, 0);
   }
 
   /** A number from 0 to 30, at the cost that the statistics give it in this context. */
@@ -57,15 +59,14 @@ export class Encoder extends Coder {
 
   /** The same for the bits that go with a symbol for which `reserve` has made room. */
   reservedBits(value: number, count: number): void {
-    const { rawBits } = this, raw = this.#raw, at = rawBits >> 4, joined = raw[at] | value << (rawBits & 15);
-    raw[at] = joined;
-    raw[at + 1] = joined >>> 16;
+    const { rawBits } = this, raw = this.#raw, at = ZEROS + (rawBits >> 3) | 0;
+    raw.setInt32(at, raw.getUint8(at) | value << (rawBits & 7), true);
     this.rawBits = rawBits + count | 0;
   }
 
   /** The 16 raw bits from this one on, with zeros past the last. */
   bitsFrom(position: number): number {
-    const raw = this.#raw, at = position >> 4, bits = (raw[at] | raw[at + 1] << 16) >> (position & 15);
+    const bits = this.#raw.getInt32(ZEROS + (position >> 3), true) >> (position & 7);
     return bits & (1 << Math.min(this.rawBits - position, 16)) - 1;
   }
 
@@ -111,8 +112,9 @@ export class Encoder extends Coder {
 
   /** Takes back all since the mark, in a packet that does not learn inside. */
   rewind(mark: Mark): void {
+    const raw = this.#raw, at = ZEROS + (mark.rawBits >> 3);
+    raw.setUint8(at, raw.getUint8(at) & (1 << (mark.rawBits & 7)) - 1);
     Object.assign(this, mark);
-    this.#raw[this.rawBits >> 4] &= (1 << (this.rawBits & 15)) - 1;
     this.#restart();
   }
 
@@ -124,14 +126,12 @@ export class Encoder extends Coder {
     const low = sums[at + 3] + (sums[at + 2] << 8) + (sums[at + 1] << 16) + (sums[at] << 24) | 0;
     // Any bytes that keep the decoder within the range will do. With luck the raw bits do, and else one more byte does.
     let length = Math.max(at + rawBytes, bodyAt + 1, this.weight + 7 >> 3);
-    let step = this.#stepFrom(low, length);
-    if (step >>> 0 >= range >>> 0) step = this.#stepFrom(low, ++length);
+    length += +(this.#stepFrom(low, length) >>> 0 >= range >>> 0);
     if (length > this.limit) throw OVERFLOW;
-    sums[at + 3] += step;
+    sums[at + 3] += this.#stepFrom(low, length);
 
     const packet = this.#viewOf(length), bytes = this.#bytes;
-    for (let i = at + 4; i < length - rawBytes; i++) bytes[i] = 0;
-    for (let i = 0; i < rawBytes; i = i + 1 | 0) bytes[length + ~i | 0] = raw[i >> 1] >> (i << 3 & 8);
+    for (let i = length - at - 5 | 0; i >= 0; i = i - 1 | 0) bytes[length + ~i | 0] = i < rawBytes ? raw.getUint8(ZEROS + i | 0) : 0;
     // Carries run from the last sum to the first.
     for (let i = at + 3 | 0, carry = 0; i >= bodyAt; i = i - 1 | 0) {
       const sum = sums[i], lowest = carry + (sum & 255) | 0;
@@ -148,16 +148,8 @@ export class Encoder extends Coder {
    * length: with its raw bits, and then with zeros.
    */
   #stepFrom(low: number, length: number): number {
-    const { rawBits } = this, bitsLeft = length - this.at << 3, freeBits = bitsLeft - rawBits;
-    if (freeBits >= 32) return 0;
-    // The lowest of those bits is this raw bit, or lies so far past the packet's end.
-    const first = bitsLeft - 32;
-    return (this.#rawFrom(first) | this.#rawFrom(first + 16) << 16) - low & -1 >>> freeBits;
-  }
-
-  #rawFrom(position: number): number {
-    if (position <= -16 || position >= this.rawBits || this.rawBits === 0) return 0;
-    return position < 0 ? this.bitsFrom(0) << -position & 0xffff : this.bitsFrom(position);
+    const bytesLeft = length - this.at | 0, freeBits = (bytesLeft << 3) - this.rawBits | 0;
+    return freeBits < 32 ? this.#raw.getInt32(bytesLeft, true) - low & -1 >>> freeBits : 0;
   }
 
   /** Making a view takes as long as coding a few symbols. */
@@ -177,8 +169,8 @@ export class Encoder extends Coder {
 
   /** Keeps room for 16 raw bits with each symbol that there is room for. */
   #reserveBits(): void {
-    const end = (this.rawBits >> 4) + this.symbols.length + 2 | 0;
-    if (end > this.#raw.length) this.#raw = withRoom(this.#raw, end);
+    const end = (this.rawBits >> 3) + 2 * this.symbols.length + 4 * ZEROS | 0;
+    if (end > this.#raw.byteLength) this.#raw = new DataView(withRoom(new Uint8Array(this.#raw.buffer), end).buffer);
   }
 
   protected pause(): void {
