@@ -131,7 +131,9 @@ export class Encoder extends Coder {
     sums[at + 3] += this.#stepFrom(low, length);
 
     const packet = this.#viewOf(length), bytes = this.#bytes;
-    for (let i = length - at - 5 | 0; i >= 0; i = i - 1 | 0) bytes[length + ~i | 0] = i < rawBytes ? raw.getUint8(ZEROS + i | 0) : 0;
+    for (let i = length - at - 5 | 0; i >= 0; i = i - 1 | 0) {
+      bytes[length + ~i | 0] = i < rawBytes ? raw.getUint8(ZEROS + i | 0) : 0;
+    }
     // Carries run from the last sum to the first.
     for (let i = at + 3 | 0, carry = 0; i >= bodyAt; i = i - 1 | 0) {
       const sum = sums[i], lowest = carry + (sum & 255) | 0;

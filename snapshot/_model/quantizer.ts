@@ -47,7 +47,7 @@ export class Quantizer {
     const oldCodes = old === undefined ? layout.zeros : old.codes, gathered = this.#gathered[this.#open] ??= [];
     const codes = access.quantize(object, oldCodes, gathered);
     if (codes === false) misfit();
-    const parts = layout.hasFields === true ? this.partsOf(layout, gathered, old?.parts) : NO_PARTS;
+    const parts = layout.hasFields === true ? this.#partsOf(layout, gathered, old?.parts) : NO_PARTS;
     if (old !== undefined && parts === old.parts) return withCodes(old, codes);
     const size = sizeOf(layout, parts);
     if (old !== undefined) return new Value(codes, new Shell(layout, parts, size, old.id, old.key));
@@ -66,7 +66,7 @@ export class Quantizer {
   }
 
   /** The parts for what the game has in each field. They are `olds` itself if none has changed. */
-  protected partsOf({ fields, levels, maxDepth }: Layout, gathered: unknown[], olds: Part[] | undefined): Part[] {
+  #partsOf({ fields, levels, maxDepth }: Layout, gathered: unknown[], olds: Part[] | undefined): Part[] {
     const depth = this.#depth;
     if (maxDepth !== undefined && (++this.#depth > maxDepth || --this.itemsLeft < 0)) misfit();
     if ((this.#levels += levels) > MAX_LEVELS) refuseLevels();

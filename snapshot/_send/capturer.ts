@@ -1,7 +1,7 @@
 import { misfit } from "../_model/game_map.ts";
-import type { Field, Layout } from "../_model/layout.ts";
+import type { Field } from "../_model/layout.ts";
 import { type Access, Quantizer } from "../_model/quantizer.ts";
-import { type Collection, type Part, type Value, withCodes } from "../_model/value.ts";
+import { type Collection, type Value, withCodes } from "../_model/value.ts";
 import { matchElements } from "./match_elements.ts";
 
 /** The sender's quantizer. It also works out which old element each element of a list continues. */
@@ -20,18 +20,6 @@ export class Capturer extends Quantizer {
   quantizeRow(object: unknown, old: Value, access: Access): Value {
     const codes = access.quantize(object, old.codes, old.parts);
     return codes === false ? misfit() : withCodes(old, codes);
-  }
-
-  /** The fields of worlds and entities are mostly tables, and strings that have not changed. Those take a short way. */
-  protected override partsOf(layout: Layout, gathered: unknown[], olds: Part[] | undefined): Part[] {
-    const { fields } = layout;
-    if (olds === undefined || layout.maxDepth !== undefined) return super.partsOf(layout, gathered, olds);
-    for (let i = 0; i < fields.length; i++) {
-      const { kind, tables } = fields[i];
-      if (kind === "table") this.containers[tables[0].index] = gathered[i];
-      else if (kind !== "string" || gathered[i] !== olds[i]) return super.partsOf(layout, gathered, olds);
-    }
-    return olds;
   }
 
   protected override match(list: Field, old: Collection, objects: readonly unknown[]): Int32Array | undefined {

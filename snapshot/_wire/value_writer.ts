@@ -12,8 +12,6 @@ import { templateOfItem } from "./template.ts";
 /** A shorter string is not worth editing. */
 const EDITABLE_LENGTH = 12;
 
-const { CHANGE } = FIELD, { SAME } = PartCoding;
-
 type Histories = (History | undefined)[];
 
 /** Gives the tags of the elements with these ids, which are new in the list that has this name within its entity. */
@@ -66,7 +64,7 @@ export class ValueWriter {
   }
 
   updateRest(value: Value, history: History, heldUntil: number): Children | undefined {
-    const children = value.layout.hasCodedFields === true ? this.#updateFields(value, history, heldUntil) : undefined;
+    const children = value.layout.hasCodedFields === true ? this.#updateParts(value, history, heldUntil) : undefined;
     this.encoder.checkpoint();
     return children;
   }
@@ -82,13 +80,6 @@ export class ValueWriter {
     }
     this.#openIds?.pop();
     encoder.checkpoint();
-  }
-
-  #updateFields(value: Value, history: History, heldUntil: number): Children | undefined {
-    if (value.parts !== history.value!.parts) return this.#updateParts(value, history, heldUntil);
-    const { codedFields } = value.layout;
-    for (let i = 0; i < codedFields.length; i++) this.encoder.symbol(codedFields[i].context + CHANGE, SAME);
-    return history.children;
   }
 
   #updateParts(
