@@ -28,7 +28,7 @@ export class Samples {
   /** It also lets go of the room that a far larger packet took. */
   #reserve(count: number): Int32Array {
     const { length } = this.symbols;
-    if (count > length || length > 8 * (count + SPARE)) this.symbols = new Int32Array(count + (count >> 1) + SPARE);
+    if (count > length || length > 3 * (count + SPARE)) this.symbols = new Int32Array(count + (count >> 2) + SPARE);
     return this.symbols;
   }
 }

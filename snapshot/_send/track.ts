@@ -29,14 +29,12 @@ export class Track extends Entry implements Sleeper {
   declare committedLife: number;
   /** The last kept packet that tells of it. */
   declare sentSeq: number;
-  declare isAsleep: boolean;
   declare wait: Wait | undefined;
 
   constructor(table: TrackTable, key: unknown) {
     super(table, key);
     this.entity = GONE;
     this.life = this.committedLife = this.sentSeq = 0;
-    this.isAsleep = false;
     this.wait = undefined;
   }
 
@@ -49,8 +47,11 @@ export class Track extends Entry implements Sleeper {
     return this.entity.value !== this.value || this.isSpawn;
   }
 
+  get isAsleep(): boolean {
+    return !this.isActive && !this.table.due.has(this);
+  }
+
   wake(): void {
-    this.isAsleep = false;
     this.table.due.add(this);
   }
 }
@@ -91,7 +92,7 @@ export class TrackTable extends Table<Track> implements Subscriber {
   /** Fills a new table with copies of the tracks of another, which has no packets in flight. */
   copyFrom(original: TrackTable): this {
     for (const track of original.tracks.values()) {
-      Object.assign(this.#newTrack(track.key), track, { table: this, isAsleep: false, wait: undefined });
+      Object.assign(this.#newTrack(track.key), track, { table: this, wait: undefined });
     }
     this.entries = original.entries.map(({ key }) => this.tracks.get(key)!);
     this.active = original.active.map(({ key }) => this.tracks.get(key)!);
@@ -124,10 +125,7 @@ export class TrackTable extends Table<Track> implements Subscriber {
       if (track.isActive) continue;
       track.wait = undefined;
       if (track.entity === GONE) this.#drop(track);
-      else {
-        track.isAsleep = true;
-        track.entity.addSleeper(track);
-      }
+      else track.entity.addSleeper(track);
     }
   }
 
