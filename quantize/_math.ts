@@ -1,14 +1,3 @@
-/** 1.5 * 2^52. Doubles of this size have no fraction, so adding it rounds. */
-const ROUNDER = 6755399441055744;
-
-/** 2^51 - 1, the largest magnitude that `round` handles. */
-export const MAX_CODE = 2251799813685247;
-
-/** The nearest integer, ties to even, never -0. Beyond `MAX_CODE` the result is only sure to be beyond it too. */
-export function round(value: number): number {
-  return value + ROUNDER - ROUNDER;
-}
-
 /** How many bits hold 0 to `maxCode`. */
 export function bitsFor(maxCode: number): number {
   return maxCode.toString(2).length;

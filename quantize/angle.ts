@@ -1,5 +1,6 @@
 import { checkNames, checkOption, checkPrecision, HUGE, TINY } from "./_errors.ts";
-import { bitsFor, codesIn, MAX_CODE, round } from "./_math.ts";
+import { bitsFor, codesIn } from "./_math.ts";
+import { MAX_CODE, round } from "./round.ts";
 import { scalar } from "./_scalar.ts";
 import type { Precision, ScalarQuantizer } from "./types.ts";
 

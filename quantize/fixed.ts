@@ -1,5 +1,6 @@
 import { badOptions, checkNames, checkOption, HUGE, TINY } from "./_errors.ts";
-import { fraction, MAX_CODE, round } from "./_math.ts";
+import { fraction } from "./_math.ts";
+import { MAX_CODE, round } from "./round.ts";
 import { scalar } from "./_scalar.ts";
 import type { ScalarQuantizer } from "./types.ts";
 

@@ -1,5 +1,6 @@
 import { checkNames, checkPrecision, HUGE, TINY } from "./_errors.ts";
-import { codesIn, round } from "./_math.ts";
+import { codesIn } from "./_math.ts";
+import { round } from "./round.ts";
 import { vector } from "./_vector.ts";
 import type { Precision, VectorQuantizer } from "./types.ts";
 

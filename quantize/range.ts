@@ -1,5 +1,6 @@
 import { badOptions, checkNames, checkOption, checkPrecision, HUGE, TINY } from "./_errors.ts";
-import { bitsFor, codesIn, fraction, round } from "./_math.ts";
+import { bitsFor, codesIn, fraction } from "./_math.ts";
+import { round } from "./round.ts";
 import { scalar } from "./_scalar.ts";
 import type { Precision, ScalarQuantizer } from "./types.ts";
 

@@ -1,6 +1,7 @@
+import { roundSource } from "@tickpack/quantize/round";
 import type { Part } from "./access.ts";
 import { Generator } from "./compile.ts";
-import { type NumericField, ROUNDER } from "./row_codes.ts";
+import type { NumericField } from "./row_codes.ts";
 
 /** Moves a value straight to and from its codes. */
 export interface CodeAccess {
@@ -31,8 +32,8 @@ export function compileCodes(part: Part, fields: NumericField[]): CodeAccess | u
     function quantize(field: NumericField): string {
       const { shape, at, lane } = field, { scale, whole, values } = shape;
       if (values || scale) {
-        const rounding = values || whole ? "" : `*${scale}+${ROUNDER}-${ROUNDER}`;
-        return lanesOf(field).map((_, i) => `const q${lane + i}=n${at + i}${rounding};`).join("");
+        const codeOf = (number: string) => values || whole ? number : roundSource(`${number}*${scale}`);
+        return lanesOf(field).map((_, i) => `const q${lane + i}=${codeOf(`n${at + i}`)};`).join("");
       }
       return numbersOf(field).map((number, i) => `${numbers}[${i}]=n${number};`).join("") +
         `if(!${code.constant(shape.quantize)}(${numbers},0,${codes},0))return false;` +

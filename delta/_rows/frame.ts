@@ -1,9 +1,10 @@
 import type { BitReader, BitWriter } from "@tickpack/bitstream";
 import type { Model } from "@tickpack/huffman";
+import { round } from "@tickpack/quantize/round";
 import { type Coder, MAX_STEP, readStep, zigzag } from "../_numbers/coders.ts";
 import { under } from "../_core/errors.ts";
 import type { Numeric } from "../_numbers/numeric_part.ts";
-import { ROUNDER, RowCodes } from "./row_codes.ts";
+import { RowCodes } from "./row_codes.ts";
 import type { Key, Lane, NumericShape } from "../_core/shape.ts";
 
 /** A numeric field of a row. */
@@ -40,7 +41,7 @@ export class Frame {
   readonly #starts: Int32Array;
   /** For each number, its field's bit in a mask. */
   readonly #bits: Int32Array;
-  /** Four entries a number: its scale or NaN, what rounds its product, and its smallest and largest code. */
+  /** Four entries a number: its scale or NaN, 1 if it is rounded, and its smallest and largest code. */
   readonly #grids: Float64Array;
   /** Two entries a number: the bounds of its type. */
   readonly #bounds: Float64Array;
@@ -61,7 +62,7 @@ export class Frame {
       const [lane] = lanes;
       starts[i + 1] = starts[i] + (parts?.length ?? 1);
       while (bits.length < starts[i + 1]) {
-        grids.push(scale ?? NaN, whole ? 0 : ROUNDER, lane.min, lane.max);
+        grids.push(scale ?? NaN, whole ? 0 : 1, lane.min, lane.max);
         allBounds.push(...bounds);
         bits.push(1 << i % GROUP);
       }
@@ -127,15 +128,15 @@ export class Frame {
       for (const end = starts[Math.min(first + GROUP, count)]; i < end; i++) {
         const number = numbers[i], old = oldNumbers[i];
         steps[i] = 0;
-        // An idle number is skipped only if it is sure to fit. Those without a rounder must be whole.
+        // An idle number is skipped only if it is sure to fit. Those that are not rounded must be whole.
         if (
           Object.is(number, old) && skipsIdle && number >= bounds[i * 2] && number <= bounds[i * 2 + 1] &&
           (grids[i * 4 + 1] > 0 || (number | 0) === number)
         ) continue;
         const scale = grids[i * 4];
         if (scale > 0) {
-          const rounder = grids[i * 4 + 1], min = grids[i * 4 + 2], max = grids[i * 4 + 3];
-          const to = number * scale + rounder - rounder, from = old * scale + rounder - rounder;
+          const isRounded = grids[i * 4 + 1] > 0, min = grids[i * 4 + 2], max = grids[i * 4 + 3];
+          const to = isRounded ? round(number * scale) : number, from = isRounded ? round(old * scale) : old;
           const step = to - from | 0;
           const fits = to >= min && to <= max && from >= min && from <= max && Math.floor(to) === to;
           if (fits && step === to - from && step <= MAX_STEP && step >= -MAX_STEP) {
@@ -193,12 +194,12 @@ export class Frame {
       const count = Math.min(starts.length - 1 - first, GROUP);
       for (let mask = this.#flagged ? reader.readBits(count) : (1 << count) - 1; mask; mask &= mask - 1) {
         const field = first + 31 - Math.clz32(mask & -mask);
-        const at = starts[field], scale = grids[at * 4], rounder = grids[at * 4 + 1];
+        const at = starts[field], scale = grids[at * 4], isRounded = grids[at * 4 + 1] > 0;
         try {
           if (scale > 0) {
             const end = starts[field + 1], { lane } = this.#fields[field];
             for (let i = at; i < end; i++) {
-              const from = numbers[i] * scale + rounder - rounder;
+              const from = isRounded ? round(numbers[i] * scale) : numbers[i];
               if (!(from >= grids[at * 4 + 2] && from <= grids[at * 4 + 3])) return false;
               numbers[i] = readStep(reader, model, lane, from, end - at > 1 ? 0 : differs) / scale;
             }

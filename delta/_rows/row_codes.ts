@@ -1,3 +1,4 @@
+import { round } from "@tickpack/quantize/round";
 import type { Lane, NumericShape } from "../_core/shape.ts";
 
 /** A numeric field of a row. */
@@ -14,9 +15,6 @@ interface Kernel extends Pick<NumericShape, "quantize" | "dequantize"> {
   at: number;
   lane: number;
 }
-
-/** Adding and subtracting 1.5 * 2^52 rounds to an integer, ties to even. */
-export const ROUNDER = 6755399441055744;
 
 /**
  * Turns a row's numbers into codes and back. A call for each field takes most of the time that this can take, so the
@@ -51,10 +49,10 @@ export class RowCodes {
 
   /** Returns false if the numbers do not fit their types. */
   quantize(numbers: Float64Array, codes: Float64Array, to: number): boolean {
-    const scales = this.#scales, narrow = this.#narrow, rounder = ROUNDER;
+    const scales = this.#scales, narrow = this.#narrow;
     let isDone = true;
     for (let i = 0, end = this.#scaledEnd; i < end; i++) {
-      const scale = scales[i], number = numbers[i], code = scale > 0 ? number * scale + rounder - rounder : number;
+      const scale = scales[i], number = numbers[i], code = scale > 0 ? round(number * scale) : number;
       if ((codes[to + i | 0] = code | 0) !== code && scale >= 0) isDone = false;
     }
     for (let i = 0; i < narrow.length && isDone; i++) {
