@@ -1,14 +1,14 @@
 import { mix } from "./mix.ts";
 import { Collection, Value } from "./value.ts";
 
-/** Matches equal hashes in any order, unless fewer than this share of the shorter list have an equal. */
-export function matchEqual(olds: number[], hashes: number[], share: number): number[] | undefined {
-  const places = new Map<number, number[]>();
+/** Matches equal items in any order, unless fewer than this share of the shorter list have an equal. */
+export function matchEqual<T>(olds: T[], items: T[], share: number): number[] | undefined {
+  const places = new Map<T, number[]>();
   for (let i = olds.length; i--;) places.get(olds[i])?.push(i) ?? places.set(olds[i], [i]);
   // Among few distinct values, equals turn up by chance.
   if (places.size < olds.length * share) return;
-  const found = hashes.map((hash) => places.get(hash)?.pop() ?? -1);
-  return found.filter((from) => from >= 0).length >= Math.min(olds.length, hashes.length) * share ? found : undefined;
+  const found = items.map((item) => places.get(item)?.pop() ?? -1);
+  return found.filter((from) => from >= 0).length >= Math.min(olds.length, items.length) * share ? found : undefined;
 }
 
 /** A hash of all in a value that no view can hide. */

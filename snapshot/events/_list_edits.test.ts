@@ -38,3 +38,9 @@ test("listEdits() neither removes nor adds an object that stays, and splice repl
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test("stepsOf() reverses a long list", () => {
+  const before = Array.from({ length: 50_000 }, () => ({})), last = before.length - 1;
+  const steps = stepsOf(listEdits(before, before.toReversed()), before.length);
+  assert.deepEqual(steps, Array.from({ length: last }, (_, i) => [last - i, last, i]));
+});

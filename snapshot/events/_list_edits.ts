@@ -1,3 +1,7 @@
+import { commonEnds } from "@tickpack/delta/shape";
+import { matchEqual } from "../_model/match.ts";
+import { PlaceCounts } from "./_place_counts.ts";
+
 /** The places of the elements that left a list and of those that joined it, both ascending. */
 export interface ListEdits {
   removed: number[];
@@ -31,22 +35,24 @@ export function listEdits(before: readonly unknown[], after: readonly unknown[],
  * old place, the index to take it out at, and the index to put it in at.
  */
 export function stepsOf({ removed, added, moved }: ListEdits, length: number): [number, number, number][] {
-  const gone = new Set(removed), list = Array.from({ length }, (_, place) => place).filter((place) => !gone.has(place));
   const sourceOf = new Map(moved.map(([from, to]) => [to, from])), sources = new Set(sourceOf.values());
-  const resting = list.filter((place) => !sources.has(place)).values(), isAdded = new Set(added);
-  const steps: [number, number, number][] = [];
-  // Each goes right behind the element that it follows in the end, which is in its place by then.
-  for (let to = 0, last = -1; steps.length < moved.length; to++) {
+  const gone = new Set(removed),
+    places = Array.from({ length }, (_, place) => place).filter((place) => !gone.has(place));
+  const resting = places.filter((place) => !sources.has(place)).values(), isAdded = new Set(added);
+  // Each goes behind the resting element that it follows in the end. So it counts toward that one's place, or toward -1.
+  const counts = new PlaceCounts(length), steps: [number, number, number][] = [];
+  for (const place of places) counts.add(place, 1);
+  for (let to = 0, behind = -1; to < places.length + added.length; to++) {
     if (isAdded.has(to)) continue;
-    const place = sourceOf.get(to) ?? resting.next().value!;
-    if (sources.has(place)) {
-      const from = list.indexOf(place);
-      list.splice(from, 1);
-      const index = last < 0 ? 0 : list.indexOf(last) + 1;
-      list.splice(index, 0, place);
-      if (index !== from) steps.push([place, from, index]);
+    const place = sourceOf.get(to);
+    if (place === undefined) {
+      behind = resting.next().value!;
+      continue;
     }
-    last = place;
+    counts.add(place, -1);
+    const from = counts.upTo(place), index = counts.upTo(behind);
+    counts.add(behind, 1);
+    if (index !== from) steps.push([place, from, index]);
   }
   return steps;
 }
@@ -56,19 +62,14 @@ export function stepsOf({ removed, added, moved }: ListEdits, length: number): [
  * two lists is the same, so an element that moved is in both.
  */
 function differences(before: readonly unknown[], after: readonly unknown[]): [number[], number[]] {
-  let start = 0, oldEnd = before.length, end = after.length;
-  while (start < oldEnd && start < end && Object.is(before[start], after[start])) start++;
-  while (start < oldEnd && start < end && Object.is(before[oldEnd - 1], after[end - 1])) oldEnd--, end--;
+  const [start, tail] = commonEnds(before.length, after.length, (from, to) => Object.is(before[from], after[to]));
+  let oldEnd = before.length - tail, end = after.length - tail;
 
   // Equal elements pair off in order. The longest rising run of those pairs stays.
-  const places = new Map<unknown, number[]>();
-  for (let i = oldEnd - 1; i >= start; i--) {
-    if (!places.get(before[i])?.push(i)) places.set(before[i], [i]);
-  }
-  const runs: Pair[] = [];
+  const matches = matchEqual(before.slice(start, oldEnd), after.slice(start, end), 0)!, runs: Pair[] = [];
   for (let to = start; to < end; to++) {
-    const from = places.get(after[to])?.pop();
-    if (from === undefined || !Object.is(before[from], after[to])) continue;
+    const from = start + matches[to - start];
+    if (from < start || !Object.is(before[from], after[to])) continue;
     let low = 0;
     for (let high = runs.length; low < high;) {
       const middle = low + high >> 1;
