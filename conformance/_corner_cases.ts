@@ -1,13 +1,15 @@
 // Rules that no usual stream meets. Some of these packets are put together by hand, as the specification has them.
 import { crc32 } from "node:zlib";
 import * as t from "@tickpack/delta";
+import { Encoder } from "../snapshot/_entropy/encoder.ts";
+import { PACKET, TABLE } from "../snapshot/_model/contexts.ts";
 import { Body } from "./_body.ts";
 import type { Case } from "./_case.ts";
 import type { Value } from "./_json.ts";
 import { Session } from "./_session.ts";
 
 const KEY = 2, HANDOVER = 3, MESSAGES = 4, DESCRIPTION = 5;
-const KEY_BODY = 13, OPERATES = 16;
+const KEY_BODY = 13, PARTIAL = 1, OPERATES = 16;
 const ORDERED = { connect: { ordered: true } };
 const Counter = { type: t.int() };
 
@@ -39,6 +41,8 @@ export function cornerCases(): Case[] {
       type: t.tuple(elements.map((element) => t.typedArray(Float64Array, { element, length: 2 }))),
     }).finish(),
     ...tagCases(),
+    partialThatOperates(),
+    allUpdateOfTwo(),
   ];
 }
 
@@ -89,6 +93,33 @@ function badDescription(name: string, stream: number[]): Case {
   const session = new Session(name, Counter, ORDERED);
   const key = withFingerprint(session.encode(1), crc32(Uint8Array.from(stream.slice(1))));
   for (const length of [1, stream.length, 0]) session.deliver(slice(DESCRIPTION, stream.slice(0, length), key));
+  return session.finish();
+}
+
+/** The second packet differs only in its flags, and is right. */
+function partialThatOperates(): Case {
+  const session = new Session("a partial packet with the flag for operations", Counter);
+  const envelope = session.encode(0).subarray(4, KEY_BODY);
+  for (const flags of [PARTIAL | OPERATES, PARTIAL]) {
+    // The rest of the header, and no operations.
+    const body = new Body().symbol(flags).counts(0, 0).bits(0, 1).counts(0);
+    session.deliver(sealed(KEY, 0, [...envelope, ...body.finish()]));
+  }
+  return session.finish();
+}
+
+/** The last packet has 2 in place of the 0 that says that not all active entries update. */
+function allUpdateOfTwo(): Case {
+  const session = new Session("a flag for all updates that is 2", Counter, ORDERED), { symbol } = Encoder.prototype;
+  for (const count of [1, 2]) session.deliver(session.encode(count));
+  Encoder.prototype.symbol = function (context, value) {
+    symbol.call(this, context, context === PACKET.SIZE + TABLE.ALL_UPDATE ? 2 : value);
+  };
+  try {
+    session.deliver(session.encode(2));
+  } finally {
+    Encoder.prototype.symbol = symbol;
+  }
   return session.finish();
 }
 

@@ -4,7 +4,7 @@ import { SnapshotReceiver } from "@tickpack/snapshot";
 import { seeded } from "../delta/_testing/random.ts";
 import { Arena, arena, PLAYER } from "./_arena.ts";
 import type { Case } from "./_case.ts";
-import { damage, Forger } from "./_damage.ts";
+import { bodyDamager, damage } from "./_damage.ts";
 import type { Value } from "./_json.ts";
 import { type End, Session, type SessionOptions } from "./_session.ts";
 
@@ -111,11 +111,11 @@ export function viewCases(): Case[] {
 export function refusalCases(): Case[] {
   const random = seeded(5), limited = (players: t.AnyType) => ({ type: t.object({ players }) });
   const forged = [true, false].map((ordered) => {
-    const forger = new Forger(ordered, random);
+    const damageBody = bodyDamager(random);
     return play(`damaged bodies with good checks, ${ordered ? "ordered" : "lossy"}`, {
       ticks: 40,
       connect: { ordered },
-      mangle: (packet) => [forger.forge(packet), packet],
+      mangle: (packet) => [damageBody(packet), packet],
     });
   });
   return [

@@ -3,7 +3,7 @@ import { SnapshotReceiver, SnapshotSender } from "@tickpack/snapshot";
 import { below, type Random, type RandomType, randomType, seeded } from "../delta/_testing/random.ts";
 import { randomWeather } from "../snapshot/_testing/network.ts";
 import type { Case } from "./_case.ts";
-import { damage, Forger } from "./_damage.ts";
+import { bodyDamager, damage } from "./_damage.ts";
 import type { Value } from "./_json.ts";
 import { Session } from "./_session.ts";
 
@@ -30,9 +30,9 @@ export function randomCase(seed: number): Case {
     seed,
   });
 
-  const forger = new Forger(ordered, random), harm = sometimes(0.5) ? 0.1 : 0;
+  const damageBody = bodyDamager(random), harm = sometimes(0.5) ? 0.1 : 0;
   function mangle(packet: Uint8Array): Uint8Array[] {
-    const forged = forger.forge(packet);
+    const forged = damageBody(packet);
     if (!sometimes(harm * 2)) return [packet];
     return [[damage(packet, random), packet], [forged, packet], [forged, packet], [packet, packet], []][
       below(random, 5)

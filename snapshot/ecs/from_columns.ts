@@ -35,7 +35,7 @@ export function fromColumns<Entity>(
   for (const [name, callback] of Object.entries({ ids, index, despawned: despawned ?? ids })) {
     checkCallback(callback, name);
   }
-  const entries = new ColumnMap(new ColumnSet(shape.element, columns), shape.element, index);
+  const gameMap = new ColumnMap(new ColumnSet(shape.element, columns), shape.element, index);
 
   const standIn: StandIn = {
     [AS_GAME_MAP]({ path, layouts: [layout] }) {
@@ -44,8 +44,8 @@ export function fromColumns<Entity>(
           `Cannot capture columns as "${path}": give fromColumns the very type that the world has there`,
         );
       }
-      entries.columns.name = path;
-      return entries.take(ids(), despawned?.());
+      gameMap.columns.name = path;
+      return gameMap.take(ids(), despawned?.());
     },
   };
   return Object.defineProperty(new Map(), AS_GAME_MAP, { value: standIn[AS_GAME_MAP] });
