@@ -21,8 +21,6 @@ interface Kernel extends Pick<NumericShape, "quantize" | "dequantize"> {
  * fields that state a scale are done in one loop. Codes outside 32 bits, and faults, are left to the kernels.
  */
 export class RowCodes {
-  /** Whether 0 and -0 have different codes. */
-  declare readonly hasSignedZero: boolean;
   readonly #all: Kernel[];
   readonly #unscaled: Kernel[] = [];
   /** By number, for the first `scaledEnd`: its scale, 0 if it must be whole, or -1 if a kernel takes it. */
@@ -34,7 +32,6 @@ export class RowCodes {
   /** `numberCount` is the length of the row's numbers. */
   constructor(fields: NumericField[], numberCount: number) {
     this.#scales = new Float64Array(numberCount).fill(-1);
-    this.hasSignedZero = fields.some(({ shape }) => !shape.scale && !shape.values && !shape.unit);
     this.#all = fields.map(({ shape: { quantize, dequantize, scale, whole, values, lanes }, at, lane }) => {
       const kernel = { quantize, dequantize, at, lane }, end = at + lanes.length;
       if (!scale && !values || at !== lane) return this.#unscaled.push(kernel), kernel;
