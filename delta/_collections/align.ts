@@ -81,7 +81,7 @@ function hashItems(codec: Codec, list: unknown[], from: number, count: number, c
  * For each number of `b`, its index in `a` within a common subsequence, or -1. Those that the other list lacks are left
  * out of the search, so that new and changed elements use none of its budget.
  */
-export function matchCommon(a: number[], b: number[]): Int32Array {
+function matchCommon(a: number[], b: number[]): Int32Array {
   const [inA, inB] = [indicesIn(a, b), indicesIn(b, a)];
   const matches = new Int32Array(b.length).fill(-1);
   match(inA.map((i) => a[i]), inB.map((i) => b[i])).forEach((at, i) => matches[inB[i]] = inA[at] ?? -1);

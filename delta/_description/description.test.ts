@@ -6,7 +6,8 @@ import { damage, mutate } from "../_testing/fuzz.ts";
 import { pick, randomType, seeded } from "../_testing/random.ts";
 import { hex, send } from "../_testing/trip.ts";
 import * as t from "../mod.ts";
-import { decodeDescription, encodeDescription, fingerprintOf } from "../shape.ts";
+import { decodeDescription, encodeDescription } from "../shape.ts";
+import { fingerprintOf } from "./encode.ts";
 
 const INT = { kind: "int" };
 const Colour = t.custom({

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fixed } from "@tickpack/quantize";
+import { fingerprintOf } from "../_description/encode.ts";
 import { carry, wireOf } from "../_testing/carry.ts";
 import { mutate } from "../_testing/fuzz.ts";
 import { pick, randomType, seeded } from "../_testing/random.ts";
 import * as t from "../mod.ts";
-import { adaptType, codeRowOf, fingerprintOf, SchemaMismatch } from "../shape.ts";
+import { adaptType, codeRowOf, SchemaMismatch } from "../shape.ts";
 
 const adapt = (sent, own) => adaptType(t.describe(sent), own);
 

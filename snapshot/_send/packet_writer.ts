@@ -32,7 +32,7 @@ interface Cursor {
 }
 
 /** A place between two operations. */
-export interface Bookmark {
+interface Bookmark {
   mark: Mark;
   cursor: Cursor;
   updateCount: number;
