@@ -68,7 +68,7 @@ export class Inbox implements Source {
   constructor(protocol: Protocol, initial: unknown, decoder: Decoder, readonly outbox: Outbox) {
     const { schema } = this.protocol = protocol, origin = this.#origin = new Origin(protocol, initial);
     const shown = initial === undefined ? new Origin(protocol, schema.type.initial()) : origin;
-    const painter = new Painter([], Math.max(origin.lastId, shown.lastId));
+    const painter = new Painter(Math.max(origin.lastId, shown.lastId));
     this.display = new Display(schema, painter, outbox).start(shown.entities);
     this.replica = new Replica(origin, this.display);
     this.#reader = new PacketReader(decoder);

@@ -98,6 +98,6 @@ export class Mailbox {
     const value = values.create(schema.layouts[0], undefined);
     decoder.finish();
     if (value.size > schema.maxSize) refuse("limit");
-    return new Painter([], 0).objectOf(value);
+    return Painter.objectOf(value);
   }
 }

@@ -20,6 +20,8 @@ class Torn extends Value {}
  * and are painted whole the next time.
  */
 export class Painter {
+  /** The members that each table field shows. */
+  tables: Members[] = [];
   /** Those who hear of what is painted now. While a new node is built, nobody does. */
   observers: Observer[] = NO_OBSERVERS;
 
@@ -31,8 +33,15 @@ export class Painter {
   /** For each list, the id that each tag of its last insertions stands for. */
   #tags = new WeakMap<Members, Map<number, number>>();
 
-  /** `tables` has the members that each table field shows. */
-  constructor(public tables: Members[], public lastId: number) {}
+  /** The ids that it gives to new elements follow `lastId`. */
+  constructor(public lastId = 0) {}
+
+  /** A new object that shows a message or a map's key, of which nobody hears. Neither can hold a table. */
+  static objectOf(value: Value): unknown {
+    const node = new Node(undefined, undefined);
+    new Painter().#paint(node, value, undefined);
+    return node.object;
+  }
 
   /** A new link counts its tags anew. */
   forgetTags(): void {
@@ -81,13 +90,6 @@ export class Painter {
     node.parts = [];
     node.children = [];
     node.value = new Value(OUTDATED, new Shell(layout, [], 0, 0, undefined));
-  }
-
-  /** A new object that shows a value, of which nobody hears. */
-  objectOf(value: Value): unknown {
-    const node = new Node(undefined, undefined), painter = new Painter(this.tables, this.lastId);
-    painter.#paint(node, value, undefined);
-    return node.object;
   }
 
   /** Writes a value's numbers and the node's parts to its object, or to a new one. */
@@ -253,7 +255,7 @@ export class Painter {
     let isChanged = false;
     for (const item of items) {
       const { name, value: key } = item.key!;
-      const node = byKey.get(name) ?? new Node(members, field!.hasPlainKeys ? name : this.objectOf(key));
+      const node = byKey.get(name) ?? new Node(members, field!.hasPlainKeys ? name : Painter.objectOf(key));
       const before = node.object;
       if (item === node.value) continue;
       if (this.paintMember(node, item)) isChanged = true;

@@ -18,7 +18,7 @@ export class Blender extends Painter {
   readonly spares: Spares = new Map();
 
   constructor(readonly rules: BlendRules) {
-    super([], 0);
+    super();
   }
 
   /** What an entity shows this fraction of the way through a move of so many ticks, or undefined if it steps. */
