@@ -55,15 +55,13 @@ export class Quantizer {
     return new Value(codes.slice(), new Shell(layout, parts, size, ++this.lastId, key));
   }
 
-  /** For each element, the index of the old one that it continues, or -1. Undefined means its own index. */
-  protected match(_list: Field, _old: Collection, _objects: readonly unknown[]): ArrayLike<number> | undefined {
-    return undefined;
-  }
+  // Only the sender's `Capturer` is given old values, and so only it has these two.
 
-  /** Notes the objects that a collection's items now stand for. */
-  protected noteObjects(collection: Collection, objects: unknown[]): void {
-    collection.objects = objects;
-  }
+  /** For each element, the index of the old one that it continues, or -1. Undefined means its own index. */
+  protected match?(list: Field, old: Collection, objects: readonly unknown[]): ArrayLike<number> | undefined;
+
+  /** Notes the objects that an old collection's items now stand for. */
+  protected noteObjects?(collection: Collection, objects: unknown[]): void;
 
   /** The parts for what the game has in each field. They are `olds` itself if none has changed. */
   #partsOf({ fields, levels, maxDepth }: Layout, gathered: unknown[], olds: Part[] | undefined): Part[] {
@@ -119,7 +117,7 @@ export class Quantizer {
   #list(field: Field, objects: readonly unknown[], old: Collection | undefined): Collection {
     if (objects.length > field.maxLength || (this.itemsLeft -= objects.length) < 0) misfit();
     const olds = old?.items ?? NO_ITEMS, isAsBefore = isSameArray(objects, old?.objects);
-    const matches = old && !isAsBefore ? this.match(field, old, objects) : undefined;
+    const matches = old && !isAsBefore ? this.match!(field, old, objects) : undefined;
     const items: Value[] = [];
     for (let i = 0; i < objects.length; i++) {
       const from = matches ? matches[i] : i;
@@ -158,7 +156,7 @@ export class Quantizer {
 
   #collect(items: Value[], objects: unknown[], old: Collection | undefined): Collection {
     if (old && isSameArray(items, old.items)) {
-      if (objects !== old.objects) this.noteObjects(old, objects);
+      if (objects !== old.objects) this.noteObjects!(old, objects);
       return old;
     }
     const collection = new Collection(items);
