@@ -33,3 +33,9 @@ function compareCollections(a: Collection, b: Collection): number {
   for (let i = 0; !order && i < a.items.length; i++) order = compareValues(a.items[i], b.items[i]);
   return order;
 }
+
+export function isSameArray(a: readonly unknown[], b: readonly unknown[] | undefined): boolean {
+  if (a.length !== b?.length) return false;
+  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
+  return true;
+}

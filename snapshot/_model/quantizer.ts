@@ -1,7 +1,7 @@
 import { PackError } from "@tickpack/delta";
 import { asArray, type BytesShape, type CodeAccess, type Shape } from "@tickpack/delta/shape";
 import { quantizeChunks } from "./chunks.ts";
-import { compareNumbers, compareValues } from "./compare.ts";
+import { compareNumbers, compareValues, isSameArray } from "./compare.ts";
 import { gameMapOf, misfit } from "./game_map.ts";
 import { mapKeyOf } from "./keys.ts";
 import type { Field, Layout } from "./layout.ts";
@@ -174,10 +174,4 @@ function refuseLevels(): never {
 function sizeOf(layout: Layout, parts: Part[]): number {
   const size = sizeOfParts(layout, parts);
   return size < Infinity ? size : misfit();
-}
-
-export function isSameArray(a: readonly unknown[], b: readonly unknown[] | undefined): boolean {
-  if (a.length !== b?.length) return false;
-  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
-  return true;
 }

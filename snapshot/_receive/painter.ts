@@ -1,8 +1,7 @@
 import { type BytesShape, getKey } from "@tickpack/delta/shape";
 import { dequantizeChunks } from "../_model/chunks.ts";
-import { compareNumbers, compareParts, compareValues } from "../_model/compare.ts";
+import { compareNumbers, compareParts, compareValues, isSameArray } from "../_model/compare.ts";
 import type { Field, Layout } from "../_model/layout.ts";
-import { isSameArray } from "../_model/quantizer.ts";
 import { type Codes, type Collection, type Part, Shell, Value } from "../_model/value.ts";
 import { identify } from "./identify.ts";
 import { Members, Node } from "./node.ts";

@@ -1,4 +1,4 @@
-import { isSameArray } from "../_model/quantizer.ts";
+import { isSameArray } from "../_model/compare.ts";
 import { type Entity, Feed, isGone } from "./feed.ts";
 import { checkAnswer, keysFrom, type Rule } from "./rules.ts";
 import type { Listing, WorldTable } from "./world_table.ts";

@@ -1,5 +1,5 @@
+import { isSameArray } from "../_model/compare.ts";
 import type { Field, Layout } from "../_model/layout.ts";
-import { isSameArray } from "../_model/quantizer.ts";
 import type { Schema } from "../_model/schema.ts";
 import { Collection, type Part, type Value, withParts, zeroOf } from "../_model/value.ts";
 import { checkAnswer, isSecret, keysFrom, priorityFrom, type Rule } from "./rules.ts";

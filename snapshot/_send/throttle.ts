@@ -1,4 +1,4 @@
-import { isSameArray } from "../_model/quantizer.ts";
+import { isSameArray } from "../_model/compare.ts";
 import { Collection, type Part, Value, withParts } from "../_model/value.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Projector } from "./projector.ts";
