@@ -18,6 +18,9 @@ export function misfit(): never {
   throw MISFIT;
 }
 
+/** Reads the codes of one of the game's objects. */
+export type Access = Pick<CodeAccess, "quantize">;
+
 /** The entries of one of the game's maps, whatever holds them. A `Map` is its own. */
 export interface GameMap {
   readonly size: number;
@@ -25,7 +28,7 @@ export interface GameMap {
   get(key: unknown): unknown;
   forEach(visit: (object: unknown, key: unknown) => void): void;
   /** Set if the entries are no objects of the element's type, and are read in this way. */
-  readonly access?: Pick<CodeAccess, "quantize">;
+  readonly access?: Access;
   /** With `access`: throws the error that says why the entry under a key does not fit. */
   explain?(key: unknown): void;
   /** Set if it can tell the keys whose entity has ended since the last capture, even if another has taken the key. */

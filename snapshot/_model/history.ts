@@ -13,8 +13,10 @@ const { MOVING, WAKING, NEWBORN } = COLUMN;
 /** Cut from an array of doubles, so that an engine stores it as it does the rows whose place it takes. */
 const NO_CODES: Codes = /* @__PURE__ */ [0.5].slice(1);
 
-/** By the index of each field: the history of its option, or of each of its items. Any may be missing. */
-export type Children = (History | (History | undefined)[] | undefined)[];
+/** The history of each item of a collection. Any may be missing. */
+export type Histories = (History | undefined)[];
+/** By the index of each field: the history of its option, or those of its items. Any may be missing. */
+export type Children = (History | Histories | undefined)[];
 
 /** What both ends of a link know of the recent past of one value, from which they predict the next. */
 export class History {

@@ -1,14 +1,13 @@
 import { PackError } from "@tickpack/delta";
-import { asArray, type BytesShape, type CodeAccess, type Shape } from "@tickpack/delta/shape";
+import { asArray, type BytesShape, type Shape } from "@tickpack/delta/shape";
 import { quantizeChunks } from "./chunks.ts";
 import { compareNumbers, compareValues, isSameArray } from "./compare.ts";
-import { gameMapOf, misfit } from "./game_map.ts";
+import { type Access, gameMapOf, misfit } from "./game_map.ts";
 import { mapKeyOf } from "./keys.ts";
 import type { Field, Layout } from "./layout.ts";
 import { MAX_LEVELS } from "./limits.ts";
 import { Collection, type MapKey, NO_PARTS, type Part, Shell, sizeOfParts, Value, withCodes } from "./value.ts";
 
-export type Access = Pick<CodeAccess, "quantize">;
 /** The value of the last capture, if there was one. */
 type Old = Value | undefined;
 

@@ -1,6 +1,6 @@
-import { misfit } from "../_model/game_map.ts";
+import { type Access, misfit } from "../_model/game_map.ts";
 import type { Field } from "../_model/layout.ts";
-import { type Access, Quantizer } from "../_model/quantizer.ts";
+import { Quantizer } from "../_model/quantizer.ts";
 import { type Collection, type Value, withCodes } from "../_model/value.ts";
 import { matchElements } from "./match_elements.ts";
 

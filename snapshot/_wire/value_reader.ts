@@ -2,7 +2,7 @@ import { fromUtf8, toUtf8 } from "@tickpack/bitstream/utf8";
 import type { TypedArrayShape } from "@tickpack/delta/shape";
 import { type Decoder, refuse } from "../_entropy/decoder.ts";
 import { FIELD } from "../_model/contexts.ts";
-import { type Children, History } from "../_model/history.ts";
+import { type Children, type Histories, History } from "../_model/history.ts";
 import { mapKeyOf } from "../_model/keys.ts";
 import { CHUNK, type Field, type Layout } from "../_model/layout.ts";
 import { MAX_LEVELS } from "../_model/limits.ts";
@@ -11,8 +11,6 @@ import { concat } from "./bytes.ts";
 import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
 import { historyOfNew, offsetOfNew, readRow } from "./row.ts";
 import { templateOfItem } from "./template.ts";
-
-type Histories = (History | undefined)[];
 
 /** Reads what a `ValueWriter` wrote. It changes nothing that it is given. */
 export class ValueReader {

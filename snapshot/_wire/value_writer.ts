@@ -2,7 +2,7 @@ import { toUtf8 } from "@tickpack/bitstream/utf8";
 import { editsBetween } from "@tickpack/delta/shape";
 import { type Encoder, OVERFLOW } from "../_entropy/encoder.ts";
 import { FIELD } from "../_model/contexts.ts";
-import { type Children, History } from "../_model/history.ts";
+import { type Children, type Histories, History } from "../_model/history.ts";
 import type { Field } from "../_model/layout.ts";
 import type { Collection, Part, Value } from "../_model/value.ts";
 import { Edit, PartCoding, UNITS_PER_WEIGHT } from "./grammar.ts";
@@ -11,8 +11,6 @@ import { templateOfItem } from "./template.ts";
 
 /** A shorter string is not worth editing. */
 const EDITABLE_LENGTH = 12;
-
-type Histories = (History | undefined)[];
 
 /** Gives the tags of the elements with these ids, which are new in the list that has this name within its entity. */
 export type Tagger = (list: string, ids: number[]) => Map<number, number>;

@@ -1,6 +1,6 @@
 import { PackError } from "@tickpack/delta";
 import { type AnyType, codeRowOf } from "@tickpack/delta/shape";
-import type { GameMap } from "../_model/game_map.ts";
+import type { Access, GameMap } from "../_model/game_map.ts";
 import { Places } from "../_model/places.ts";
 import type { ColumnSet } from "./_column_set.ts";
 
@@ -10,7 +10,7 @@ export class ColumnMap implements GameMap {
   #ids: ArrayLike<number> = [];
   readonly #places = new Places();
 
-  readonly access: NonNullable<GameMap["access"]>;
+  readonly access: Access;
 
   constructor(readonly columns: ColumnSet, readonly element: AnyType, readonly indexOf: (id: number) => number) {
     const row = codeRowOf(element), numbers = new Float64Array(row.row.numberCount);
