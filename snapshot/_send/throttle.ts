@@ -50,22 +50,24 @@ export class Throttle {
     if (track.sentSeq > Math.max(resolvedSeq, wait.sentSeq)) return "skipped";
     const isInFlight = wait.sentSeq > resolvedSeq;
     const last = track.isSpawn ? undefined : isInFlight ? wait.sentValue : track.value;
+    // If no part can go, the entity needs a transfer, but not while an earlier part is in flight.
+    const withoutPart = isInFlight ? "skipped" : "oversized";
     const pending = this.#rank(track, target, last);
-    if (!pending.length) return isInFlight ? "skipped" : "oversized";
+    if (!pending.length) return withoutPart;
 
     for (let count = Math.min(pending.length >> 1, Math.ceil(this.#lastCount * 1.5) + 1);; count >>= 1) {
       // The entity itself goes before any of its entries. After that, a packet must bring at least one.
       const chosen = new Set(pending.slice(0, count || (last ? 1 : 0)).map(({ name }) => name));
       const value = this.#merge(target, last, "", (name) => chosen.has(name));
       // Old and new entries together may break a size limit that neither does.
-      if (value.size === Infinity || this.backlog.sizeGuard?.isFull) return isInFlight ? "skipped" : "oversized";
+      if (value.size === Infinity || this.backlog.sizeGuard?.isFull) return withoutPart;
       const size = write(value);
       if (size <= limit) {
         for (const name of chosen) this.#urgencies.get(track)!.delete(name);
         this.#lastCount = count;
         return "sent";
       }
-      if (count === 0) return size <= most ? "waits" : isInFlight ? "skipped" : "oversized";
+      if (count === 0) return size <= most ? "waits" : withoutPart;
     }
   }
 
