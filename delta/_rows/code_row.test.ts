@@ -113,6 +113,13 @@ test("any codes within their lanes give the same value both ways, and it fits th
   }
 });
 
+test("a new object has its keys in the order of their declaration, with and without eval", () => {
+  const type = t.object({ a: t.optional(t.string()), b: t.int(), c: t.optional(t.string()), d: t.int() });
+  for (const row of [codeRowOf(type), withoutEval(type)]) {
+    assert.deepEqual(Object.keys(row.dequantize([1, 2], ["a", "c"])), ["a", "b", "c", "d"]);
+  }
+});
+
 test("a row of thousands of fields works", () => {
   const type = t.tuple(Array(2000).fill(t.quaternion({ bits: 8 }))), row = codeRowOf(type);
   assert.deepEqual(row.dequantize(row.quantize(type.initial(), row.zeros, []), []), type.initial());

@@ -71,7 +71,7 @@ export class Generator {
   /** Declares the functions that make (m), fill (f) and scatter (s) a branch, and returns their number. */
   #declare(branch: Branch): string {
     const { keys, parts, isArray, create, complete } = branch;
-    let elements = "", required = "", optional = "", fill = "";
+    let elements = "", build = "", fill = "";
     parts.forEach((part, i) => {
       const key = JSON.stringify(keys[i]), current = field("v", keys[i]);
       const store = (value: string, v = "v") =>
@@ -79,12 +79,12 @@ export class Generator {
       const inner = part.branch && this.#declare(part.branch);
       const made = inner ? `m${inner}(n,o)` : this.#leaf(part, isArray);
       if (part.optional && !isArray) {
-        optional += `if(${made}!==undefined)${store(made, "this")}`;
+        build += `if(${made}!==undefined)${store(made, "this")}`;
         fill += `if(${made}!==undefined)${store(made)}else if(${key} in v)delete v[${key}];`;
         return;
       }
       elements += made + ",";
-      required += store(made, "this");
+      build += store(made, "this");
       if (inner) fill += `x=${current};y=s${inner}(n,o,x);if(x!==y)${store("y")}`;
       // A field that already holds its collection may be read-only.
       else fill += part.other ? `x=${made};if(typeof x!="object"||x!==${current})${store("x")}` : store(made);
@@ -95,7 +95,7 @@ export class Generator {
     if (!make) {
       // A plain object from a constructor of its own. A literal would share its hidden class with the literal that
       // declared the fields, in which they hold types, and so box each number that is stored later.
-      this.#declarations += `function P${id}(n,o){${start}${required}${optional}}P${id}.prototype=Object.prototype;`;
+      this.#declarations += `function P${id}(n,o){${start}${build}}P${id}.prototype=Object.prototype;`;
       make = `new P${id}(n,o)`;
     }
     // Making and filling are apart, so that an engine spends no time on the one that is not used.
