@@ -22,11 +22,12 @@ test("listEdits() moves one element of a long list, and not all the others", () 
 
 test("listEdits() neither removes nor adds an object that stays, and splice replays the edits", () => {
   const objects = Array.from({ length: 12 }, (_, id) => ({ id }));
-  const list = fc.shuffledSubarray([...objects, null, null, 1, 1, 2]);
+  // The first four can be in a list twice, which can make a move that needs no step.
+  const list = fc.shuffledSubarray([...objects, ...objects.slice(0, 4), null, null, 1, 1, 2]);
   fc.assert(
     fc.property(list, list, (before, after) => {
       const edits = listEdits(before, after), copy = [...before];
-      assert.ok(edits.removed.every((place) => !before[place]?.id || !after.includes(before[place])));
+      assert.ok(edits.removed.every((place) => !(before[place]?.id >= 4) || !after.includes(before[place])));
       for (const place of edits.removed.toReversed()) copy.splice(place, 1);
       for (const [place, from, to] of stepsOf(edits, before.length)) {
         assert.equal(copy[from], before[place]);
@@ -43,4 +44,9 @@ test("stepsOf() reverses a long list", () => {
   const before = Array.from({ length: 50_000 }, () => ({})), last = before.length - 1;
   const steps = stepsOf(listEdits(before, before.toReversed()), before.length);
   assert.deepEqual(steps, Array.from({ length: last }, (_, i) => [last - i, last, i]));
+});
+
+test("stepsOf() gives no step for an object that is in a list twice, and already in its place", () => {
+  const [a, b, c] = [{}, {}, {}], edits = listEdits([a, b, c, a], [b, c, a, b]);
+  assert.deepEqual([edits, stepsOf(edits, 4)], [{ removed: [0], added: [3], moved: [[3, 2]] }, []]);
 });
