@@ -41,6 +41,7 @@ export function cornerCases(): Case[] {
       type: t.tuple(elements.map((element) => t.typedArray(Float64Array, { element, length: 2 }))),
     }).finish(),
     ...tagCases(),
+    strayKeyPackets(),
     partialThatOperates(),
     allUpdateOfTwo(),
   ];
@@ -93,6 +94,20 @@ function badDescription(name: string, stream: number[]): Case {
   const session = new Session(name, Counter, ORDERED);
   const key = withFingerprint(session.encode(1), crc32(Uint8Array.from(stream.slice(1))));
   for (const length of [1, stream.length, 0]) session.deliver(slice(DESCRIPTION, stream.slice(0, length), key));
+  return session.finish();
+}
+
+/** An older connection's first packet counts as a reconnect, and its resync only once the link is broken. */
+function strayKeyPackets(): Case {
+  const session = new Session("key packets of an older connection", Counter, ORDERED);
+  const older = session.sender.connect({ ordered: true }),
+    [first, resync] = [1, 2].map((count) => {
+      session.sender.capture(count);
+      older.resync();
+      return older.encode();
+    });
+  const [key, delta, next] = [3, 4, 5].map((count) => session.encode(count));
+  for (const packet of [key, resync, delta, first, key, next, resync]) session.deliver(packet);
   return session.finish();
 }
 

@@ -107,7 +107,36 @@ test("an ordered link refuses a flipped bit, any gap and a stray packet, and hea
   }
 });
 
-test("a late joiner pays at most 15% more than it would alone, and no resync costs another client", () => {
+test("an ordered link refuses an older connection's resync, and takes its first packet for a reconnect", () => {
+  const sender = new SnapshotSender(World), receiver = new SnapshotReceiver(World);
+  const [older, newer] = range(2).map(() => sender.connect({ ordered: true }));
+  const next = (connection, now) => (sender.capture(worldAt(now), now), connection.encode());
+  const first = next(older, 0), resync = (older.resync(), next(older, 1));
+  assert.ok(receiver.receive(next(newer, 2)));
+  assert.deepEqual([receiver.receive(resync), receiver.refusal], [false, "stale"]);
+  assert.ok(receiver.receive(next(newer, 3)));
+
+  assert.ok(receiver.receive(first));
+  assert.deepEqual([receiver.receive(next(newer, 4)), receiver.needsResync], [false, true]);
+  newer.resync();
+  assert.ok(receiver.receive(next(newer, 5)));
+  assertShows(receiver, 5);
+});
+
+test("an ordered link heals if it misses the first packet of a server that has restarted", () => {
+  const receiver = new SnapshotReceiver(World), restarted = new SnapshotSender(World);
+  const connection = restarted.connect({ ordered: true });
+  assert.ok(receiver.receive(pair(World).encode(worldAt(90), 90)));
+  for (const now of range(4)) {
+    restarted.capture(worldAt(now));
+    const packet = connection.encode();
+    if (now > 0 && !receiver.receive(packet) && receiver.needsResync) connection.resync();
+  }
+  assert.equal(receiver.tick, 3);
+  assertShows(receiver, 3);
+});
+
+test("a late joiner pays at most 15% more than it would alone, and no resync sends another client anything", () => {
   for (const count of [1, 8, 60]) {
     const [sender, calm, lone] = range(3).map(() => new SnapshotSender(World));
     const join = (from) => new Client(from, World, { ordered: true });

@@ -158,6 +158,9 @@ export class Inbox implements Source {
       const sliceHash = this.#slice && crc32(this.#slice.bytes, 0, this.#slice.bytes.length);
       const isRepeat = old instanceof OrderedLink && old.isLastPacket(hash) && sliceHash === this.#keySliceHash;
       if (isRepeat && !this.needsResync) return "duplicate";
+      // A resync never goes back in time. A connection's first packet may, as the server may have restarted.
+      const isStray = old instanceof OrderedLink && generation !== 0 && packet.tick < this.tick;
+      if (isStray && !this.needsResync) return "stale";
       this.#link = new OrderedLink(this.#startOver(origin, startsEmpty, packet, generation === 0), reader, hash);
       this.#keySliceHash = sliceHash;
       return packet;

@@ -112,6 +112,10 @@ namespace Tickpack
             {
                 var isRepeat = old is OrderedLink last && last.Chain == hash && last.MessagesHash == messagesHash;
                 if (isRepeat && !NeedsResync) return Refusal.Duplicate;
+
+                // A resync never goes back in time. A connection's first packet may, as the server may have restarted.
+                var isStray = old is OrderedLink && generation != 0 && packet.Tick < old.Baseline.Tick;
+                if (isStray && !NeedsResync) return Refusal.Stale;
                 StartOver(new OrderedLink(baseline, reader, hash, messagesHash), isNewConnection: generation == 0);
                 return Refusal.None;
             }
