@@ -4,9 +4,9 @@ import { gameMapOf, MISFIT, misfit } from "./game_map.ts";
 import { mapKeyOf } from "./keys.ts";
 import type { TableLayout } from "./layout.ts";
 import type { Protocol } from "./protocol.ts";
-import { Quantizer } from "./quantizer.ts";
 import type { Schema } from "./schema.ts";
 import { Collection, type MapKey, type Part, Value, zeroOf } from "./value.ts";
+import { ValueBuilder } from "./value_builder.ts";
 
 /** The entities of each table by key, in order. That of a box has the key undefined. */
 export type Entities = Map<unknown, Value>[];
@@ -25,7 +25,7 @@ export class Origin {
 
   constructor(readonly protocol: Protocol, initial: unknown, isWaived = false) {
     const schema = this.schema = protocol.schema;
-    const quantizer = new Quantizer();
+    const builder = new ValueBuilder();
     if (initial === undefined) {
       this.hash = isWaived ? WAIVED : 0;
       this.entities = schema.tables.map(({ map, layout }) => new Map(map ? [] : [[undefined, zeroOf(layout)]]));
@@ -33,35 +33,35 @@ export class Origin {
       this.lastId = Math.max(0, ...schema.fields.map(({ shape }) => shape.kind === "typedArray" ? shape.minLength : 0));
       return;
     }
-    const tables = quantizeWorld(schema, initial, quantizer), hash = new Hash();
+    const tables = quantizeWorld(schema, initial, builder), hash = new Hash();
     for (const values of tables) hash.addPart(new Collection(values));
     this.entities = tables.map((values) => new Map(values.map((value) => [value.key?.name, value])));
     this.hash = hash.crc;
-    this.lastId = quantizer.lastId;
+    this.lastId = builder.lastId;
   }
 }
 
 /** The entities of each table, sorted by key. Throws a `PackError` if the world does not fit its type. */
-function quantizeWorld({ tables, type, maxItems }: Schema, world: unknown, quantizer: Quantizer): Value[][] {
-  const { containers } = quantizer;
-  quantizer.sortsMaps = true;
-  quantizer.reset(maxItems);
+function quantizeWorld({ tables, type, maxItems }: Schema, world: unknown, builder: ValueBuilder): Value[][] {
+  const { containers } = builder;
+  builder.sortsMaps = true;
+  builder.reset(maxItems);
   containers[0] = world;
   try {
-    return tables.map((table, i) => i in containers ? quantizeTable(table, containers[i], quantizer) : []);
+    return tables.map((table, i) => i in containers ? quantizeTable(table, containers[i], builder) : []);
   } catch (error) {
     type.snap(world);
     throw error === MISFIT ? new RangeError("Cannot use the initial world: it is above the size limit") : error;
   }
 }
 
-function quantizeTable({ map, layout }: TableLayout, container: unknown, quantizer: Quantizer): Value[] {
-  if (!map) return [quantizer.quantize(layout, container, undefined)];
+function quantizeTable({ map, layout }: TableLayout, container: unknown, builder: ValueBuilder): Value[] {
+  if (!map) return [builder.quantize(layout, container, undefined)];
   const gameMap = gameMapOf(map, container), values = new Map<unknown, Value>();
   gameMap.forEach((object, gameKey) => {
-    const key: MapKey = mapKeyOf(map, quantizer.quantize(map.keyLayout!, gameKey, undefined));
+    const key: MapKey = mapKeyOf(map, builder.quantize(map.keyLayout!, gameKey, undefined));
     if (values.has(key.name)) misfit();
-    values.set(key.name, quantizer.quantize(layout, object, undefined, key, gameMap.access));
+    values.set(key.name, builder.quantize(layout, object, undefined, key, gameMap.access));
   });
   return [...values.values()].sort(compareValues);
 }

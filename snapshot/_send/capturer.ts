@@ -1,11 +1,11 @@
 import { type Access, misfit } from "../_model/game_map.ts";
 import type { Field } from "../_model/layout.ts";
-import { Quantizer } from "../_model/quantizer.ts";
 import { type Collection, type Value, withCodes } from "../_model/value.ts";
+import { ValueBuilder } from "../_model/value_builder.ts";
 import { matchElements } from "./match_elements.ts";
 
-/** The sender's quantizer. It also works out which old element each element of a list continues. */
-export class Capturer extends Quantizer {
+/** The sender's value builder. It also works out which old element each element of a list continues. */
+export class Capturer extends ValueBuilder {
   /** The game's objects for collections of the last capture, which get them once this one is complete. */
   #notes: [Collection, unknown[]][] = [];
 

@@ -3,7 +3,7 @@ import { PackError } from "@tickpack/delta";
 import { Encoder, OVERFLOW } from "../_entropy/encoder.ts";
 import { MISFIT, misfit } from "../_model/game_map.ts";
 import type { MessageKind } from "../_model/protocol.ts";
-import { Quantizer } from "../_model/quantizer.ts";
+import { ValueBuilder } from "../_model/value_builder.ts";
 import type { Schema } from "../_model/schema.ts";
 import { concat, varint } from "../_wire/bytes.ts";
 import { FIRST_KIND, MAX_MESSAGE_BYTES, TICK_RECORD } from "../_wire/slice.ts";
@@ -102,11 +102,11 @@ export class PostOffice {
       const names = this.kinds.map(({ name }) => JSON.stringify(name)).join(", ");
       throw new TypeError(`${JSON.stringify(name)} is not in the sender's option messages. It has: ${names || "none"}`);
     }
-    const quantizer = new Quantizer(), { encoder } = this.#values;
+    const builder = new ValueBuilder(), { encoder } = this.#values;
     if (!this.#projectors.has(schema)) this.#projectors.set(schema, new Projector(schema, new Map(), () => 0));
     try {
-      quantizer.reset(schema.maxItems);
-      const value = quantizer.quantize(schema.layouts[0], object, undefined);
+      builder.reset(schema.maxItems);
+      const value = builder.quantize(schema.layouts[0], object, undefined);
       if (value.size > schema.maxSize) misfit();
       encoder.start(schema.statistics, 0, MAX_MESSAGE_BYTES / 2);
       encoder.learnInside();

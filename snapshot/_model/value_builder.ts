@@ -17,7 +17,7 @@ const NO_ITEMS: Value[] = [];
  * Copies the game's objects into values. All that is as in the old value is taken over from it. What does not fit its
  * type throws `MISFIT`.
  */
-export class Quantizer {
+export class ValueBuilder {
   /** The last id given to a value. */
   lastId = 0;
   /** How many more elements and entries may be read. It stops an object that repeats one part at every level. */
