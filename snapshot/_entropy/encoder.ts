@@ -131,6 +131,7 @@ export class Encoder extends Coder {
     sums[at + 3] += this.#stepFrom(low, length);
 
     const packet = this.#viewOf(length), bytes = this.#bytes;
+    // Raw bytes count from the packet's end. Those among the four bytes from `at` on are in the sums by now.
     for (let i = length - at - 5 | 0; i >= 0; i = i - 1 | 0) {
       bytes[length + ~i | 0] = i < rawBytes ? raw.getUint8(ZEROS + i | 0) : 0;
     }
@@ -151,7 +152,8 @@ export class Encoder extends Coder {
    */
   #stepFrom(low: number, length: number): number {
     const bytesLeft = length - this.at | 0, freeBits = (bytesLeft << 3) - this.rawBits | 0;
-    return freeBits < 32 ? this.#raw.getInt32(bytesLeft, true) - low & -1 >>> freeBits : 0;
+    // Those four bytes, the last of them lowest, are the four that end with raw byte `bytesLeft - 1`.
+    return freeBits < 32 ? this.#raw.getInt32(ZEROS + bytesLeft - 4 | 0, true) - low & -1 >>> freeBits : 0;
   }
 
   /** Making a view takes as long as coding a few symbols. */
@@ -169,9 +171,9 @@ export class Encoder extends Coder {
     this.#reserveBits();
   }
 
-  /** Keeps room for 16 raw bits with each symbol that there is room for. */
+  /** Keeps room for 16 raw bits with each symbol that there is room for, and for reading a word past those. */
   #reserveBits(): void {
-    const end = (this.rawBits >> 3) + 2 * this.symbols.length + 4 * ZEROS | 0;
+    const end = ZEROS + (this.rawBits >> 3) + 2 * this.symbols.length + 8 | 0;
     if (end > this.#raw.byteLength) this.#raw = new DataView(withRoom(new Uint8Array(this.#raw.buffer), end).buffer);
   }
 

@@ -36,9 +36,9 @@ export function listEdits(before: readonly unknown[], after: readonly unknown[],
  */
 export function stepsOf({ removed, added, moved }: ListEdits, length: number): [number, number, number][] {
   const sourceOf = new Map(moved.map(([from, to]) => [to, from])), sources = new Set(sourceOf.values());
-  const gone = new Set(removed),
-    places = Array.from({ length }, (_, place) => place).filter((place) => !gone.has(place));
-  const resting = places.filter((place) => !sources.has(place)).values(), isAdded = new Set(added);
+  const gone = new Set(removed), isAdded = new Set(added);
+  const places = Array.from({ length }, (_, place) => place).filter((place) => !gone.has(place));
+  const resting = places.filter((place) => !sources.has(place)).values();
   // Each goes behind the resting element that it follows in the end. So it counts toward that one's place, or toward -1.
   const counts = new PlaceCounts(length), steps: [number, number, number][] = [];
   for (const place of places) counts.add(place, 1);
