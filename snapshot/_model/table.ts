@@ -31,6 +31,8 @@ export class Table<E extends Entry = Entry> {
   readonly #leaving: number[] = [];
   /** The entries that the packet being committed makes active. */
   readonly #woken: E[] = [];
+  /** No active entry has rested for long before this packet. */
+  #nextRest = 0;
 
   constructor(readonly layout: TableLayout) {}
 
@@ -78,14 +80,22 @@ export class Table<E extends Entry = Entry> {
 
   /** Drops from `active` those that have rested for long, and merges in those that have woken. */
   updateActive(seq: number): void {
+    if (seq >= this.#nextRest || this.#woken.length > 0) this.#sift(seq);
+  }
+
+  #sift(seq: number): void {
     const { active } = this, restedSeq = seq - LONG_REST;
-    let count = 0;
+    let count = 0, oldest = seq;
     for (let i = 0; i < active.length; i++) {
       const entry = active[i];
       if (entry.seq <= restedSeq) this.deactivate(entry);
-      else if (count++ < i) active[count - 1] = entry;
+      else {
+        if (entry.seq < oldest) oldest = entry.seq;
+        if (count++ < i) active[count - 1] = entry;
+      }
     }
     truncate(active, count);
+    this.#nextRest = oldest + LONG_REST;
     if (this.#woken.length > 0) this.#mergeWoken();
   }
 
