@@ -29,6 +29,8 @@ export class TableReader implements Reader {
   #ended: unknown[] | undefined = undefined;
   /** Set until a capture succeeds. */
   #isAtOrigin = true;
+  /** Set from the start of a reading until it is finished or undone. */
+  #isReading = false;
   #birthOrder = new BirthOrder();
 
   constructor(readonly layout: TableLayout, readonly capturer: Capturer, readonly byKey: ReadonlyMap<unknown, Entity>) {
@@ -51,6 +53,7 @@ export class TableReader implements Reader {
 
   /** Starts a reading in which, so far, nothing has changed. */
   begin(): void {
+    this.#isReading = true;
     this.#matcher.begin();
     this.#lastRead = this.#matcher.head;
     this.findings.clear();
@@ -74,14 +77,15 @@ export class TableReader implements Reader {
     this.catchUp();
   }
 
-  /** Gives the entities back the values that they had before the reading. */
+  /** Gives the entities back the values that they had before the reading, if one has begun. */
   undo(): void {
-    for (const entity of this.changed) entity.value = entity.before;
+    if (this.#isReading) { for (const entity of this.changed) entity.value = entity.before; }
+    this.#isReading = false;
   }
 
   /** Ends a reading that is not undone. */
   finish(): void {
-    this.#isAtOrigin = false;
+    this.#isReading = this.#isAtOrigin = false;
     if (this.#ended !== undefined) this.#ended = [];
   }
 
