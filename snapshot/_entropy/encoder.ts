@@ -197,7 +197,7 @@ export class Encoder extends Coder {
   #codeWaiting(): void {
     const { symbols, symbolCount, statistics: { index, starts } } = this;
     // A symbol takes 15 bits at most.
-    const room = this.at + (symbolCount - this.#coded) * 2 + 4;
+    const room = this.at + (symbolCount - this.#coded << 1) + 4 | 0;
     const sums = room <= this.#sums.length ? this.#sums : this.#sums = withRoom(this.#sums, room);
     let range = this.range | 0, last = this.at + 3 | 0;
     for (let i = this.#coded | 0; i < symbolCount; i = i + 1 | 0) {
@@ -210,7 +210,7 @@ export class Encoder extends Coder {
       last = last + (shift >> 3) | 0;
     }
     this.range = range;
-    this.at = last - 3;
+    this.at = last - 3 | 0;
     this.#coded = symbolCount;
   }
 }

@@ -157,7 +157,7 @@ export class Statistics {
     // Each symbol counts a 32nd more than it was seen, so that none is impossible.
     const factor = (1 << 30) / (total * 32 + SYMBOLS) | 0;
     let above = 0;
-    for (let i = at + SYMBOLS - 1; i >= at; i--) {
+    for (let i = at + SYMBOLS - 1 | 0; i >= at; i = i - 1 | 0) {
       const count = countOf(tallies[i]);
       tallies[i] = count << PENDING_BITS;
       above = above + (count << 5) + 1 | 0;

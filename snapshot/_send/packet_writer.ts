@@ -7,6 +7,7 @@ import type { Origin } from "../_model/origin.ts";
 import type { Fragment, Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
 import { Action, OFF_BEAT, OPERATES, Operation, PARTIAL, SWEEPS, UNKEPT } from "../_wire/grammar.ts";
+import { writeRow } from "../_wire/row.ts";
 import { writeSession } from "../_wire/session.ts";
 import { firstTemplateOf, type SpawnTemplate } from "../_wire/template.ts";
 import { ValueWriter } from "../_wire/value_writer.ts";
@@ -21,7 +22,7 @@ export const MAX_BYTES = 1 << 27;
 /** With more streams than this, a row's symbols are worth remembering for the others. */
 const FEW_STREAMS = 2;
 
-const { REST, UPDATE, REMOVE } = Action;
+const { REST, UPDATE, REMOVE } = Action, { FLAGS } = PACKET, { ACTION, ALL_UPDATE } = TABLE, { MOVING } = COLUMN;
 
 /** What the next operation is coded against. */
 interface Cursor {
@@ -73,7 +74,7 @@ export class PacketWriter {
     if (isComplete) encoder.learnInside();
 
     const tickMiss = packet.tick - baseline.tick - packets * baseline.tickPace;
-    encoder.symbol(PACKET.FLAGS, flagsOf(packet) | (tickMiss === 0 ? 0 : OFF_BEAT));
+    encoder.symbol(FLAGS, flagsOf(packet) | (tickMiss === 0 ? 0 : OFF_BEAT));
     if (isLossy) encoder.count(PACKET.SEQ, packets - 1);
     if (tickMiss !== 0) encoder.integer(PACKET.TICK, tickMiss);
     if (isLossy && !isComplete) encoder.count(PACKET.SPAWNS_AFTER, spawnsAfter && seq - spawnsAfter);
@@ -90,13 +91,13 @@ export class PacketWriter {
   }
 
   /** Says of each active track of a table what has become of it. */
-  actions({ active, layout }: TrackTable): void {
-    const { encoder } = this, { seq, completeSeq } = this.#baseline, packet = this.#packet;
-    const values = this.#values, isShared = this.streamCount > FEW_STREAMS, mayHaveLists = layout.layout.hasCodedFields;
+  actions({ active, layout: { context, layout } }: TrackTable): void {
+    const { encoder } = this, { seq, completeSeq } = this.#baseline, packet = this.#packet, { updates } = packet;
+    const isShared = this.streamCount > FEW_STREAMS, { hasCodedFields } = layout;
     // Less a track's `seq`, this is the context for how long it has rested.
-    const contexts = layout.context + TABLE.ACTION + seq;
+    const contexts = context + ACTION + seq;
     const allUpdate = active.every(isUpdated);
-    encoder.symbol(layout.context + TABLE.ALL_UPDATE, allUpdate ? 1 : 0);
+    encoder.symbol(context + ALL_UPDATE, allUpdate ? 1 : 0);
     for (let i = 0; i < active.length; i++) {
       const track = active[i], value = track.entity.value!;
       if (!allUpdate) {
@@ -105,11 +106,13 @@ export class PacketWriter {
         if (action === REMOVE) packet.remove(track);
         if (action !== UPDATE) continue;
       }
-      if (mayHaveLists) this.#tagFor(track);
-      const children = isShared
-        ? this.#updateShared(track, value, completeSeq)
-        : values.update(value, track, completeSeq);
-      packet.updates.add(track, value, children);
+      // These are the steps of `ValueWriter.update`, but the row may come from a memo.
+      const offset = track.contextAfter(completeSeq);
+      if (isShared && offset === MOVING) this.#writeSharedRow(track, value);
+      else writeRow(encoder, layout, value.codes, track, offset, packet.seq);
+      const children = hasCodedFields === true ? this.#updateParts(track, value) : undefined;
+      encoder.checkpoint();
+      updates.add(track, value, children);
     }
   }
 
@@ -197,17 +200,19 @@ export class PacketWriter {
     return bytes;
   }
 
-  /** As `ValueWriter.update`, but the first stream to write a moving row leaves it for the others to copy. */
-  #updateShared(track: Track, value: Value, heldUntil: number): Children | undefined {
-    const { encoder } = this, values = this.#values;
-    if (track.contextAfter(heldUntil) !== COLUMN.MOVING) return values.update(value, track, heldUntil);
-    const memo = track.entity.memo ??= new RowMemo(), pace = track.paceAt(this.#packet.seq);
-    if (!memo.isFor(value)) {
-      const mark = encoder.mark();
-      values.updateRow(value, track, heldUntil);
-      memo.record(encoder, mark, value, track, pace);
-    } else if (!memo.replay(encoder, track, pace)) values.updateRow(value, track, heldUntil);
-    return values.updateRest(value, track, heldUntil);
+  /** The first stream to write a moving row leaves it for the others to copy. */
+  #writeSharedRow(track: Track, value: Value): void {
+    const { encoder } = this, { seq } = this.#packet;
+    const memo = track.entity.memo ??= new RowMemo(), pace = track.paceAt(seq), isKnown = memo.isFor(value);
+    if (isKnown && memo.replay(encoder, track, pace)) return;
+    const mark = encoder.mark();
+    writeRow(encoder, value.layout, value.codes, track, MOVING, seq);
+    if (!isKnown) memo.record(encoder, mark, value, track, pace);
+  }
+
+  #updateParts(track: Track, value: Value): Children | undefined {
+    this.#tagFor(track);
+    return this.#values.updateParts(value, track, this.#baseline.completeSeq);
   }
 
   #turnTo(table: TrackTable, operation: number): void {

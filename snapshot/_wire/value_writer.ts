@@ -52,18 +52,10 @@ export class ValueWriter {
 
   /** Writes the value that follows a history, and returns the histories of its parts. */
   update(value: Value, history: History, heldUntil: number): Children | undefined {
-    this.updateRow(value, history, heldUntil);
-    return this.updateRest(value, history, heldUntil);
-  }
-
-  /** The two halves of `update`, for a caller that may copy the row from a memo. */
-  updateRow({ layout, codes }: Value, history: History, heldUntil: number): void {
-    writeRow(this.encoder, layout, codes, history, history.contextAfter(heldUntil), this.#seq);
-  }
-
-  updateRest(value: Value, history: History, heldUntil: number): Children | undefined {
-    const children = value.layout.hasCodedFields === true ? this.#updateParts(value, history, heldUntil) : undefined;
-    this.encoder.checkpoint();
+    const { encoder } = this, { layout, codes } = value;
+    writeRow(encoder, layout, codes, history, history.contextAfter(heldUntil), this.#seq);
+    const children = layout.hasCodedFields === true ? this.updateParts(value, history, heldUntil) : undefined;
+    encoder.checkpoint();
     return children;
   }
 
@@ -80,7 +72,8 @@ export class ValueWriter {
     encoder.checkpoint();
   }
 
-  #updateParts(
+  /** The part of `update` that follows the row. */
+  updateParts(
     { layout: { codedFields }, parts, id }: Value,
     history: History,
     heldUntil: number,
