@@ -136,6 +136,16 @@ test("an ordered link heals if it misses the first packet of a server that has r
   assertShows(receiver, 3);
 });
 
+test("a capture that fails in one map leaves the later ones as the capture before made them", () => {
+  const Counts = t.map(t.int(), t.int()), type = t.object({ early: Counts, late: Counts });
+  const sender = new SnapshotSender(type), receiver = new SnapshotReceiver(type);
+  const worldOf = (early, late) => ({ early: new Map([[0, early]]), late: new Map([[0, late]]) });
+  for (const count of [1, 2]) sender.capture(worldOf(count, count));
+  assert.throws(() => sender.capture(worldOf(NaN, 3)), t.PackError);
+  assert.ok(receiver.receive(sender.connect().encode()));
+  assert.deepEqual(receiver.state, worldOf(2, 2));
+});
+
 test("a late joiner pays at most 15% more than it would alone, and no resync sends another client anything", () => {
   for (const count of [1, 8, 60]) {
     const [sender, calm, lone] = range(3).map(() => new SnapshotSender(World));
