@@ -29,8 +29,6 @@ export class TableReader implements Reader {
   #ended: unknown[] | undefined = undefined;
   /** Set until a capture succeeds. */
   #isAtOrigin = true;
-  /** Set from the start of a reading until it is finished or undone. */
-  #isReading = false;
   #birthOrder = new BirthOrder();
 
   constructor(readonly layout: TableLayout, readonly capturer: Capturer, readonly byKey: ReadonlyMap<unknown, Entity>) {
@@ -53,7 +51,6 @@ export class TableReader implements Reader {
 
   /** Starts a reading in which, so far, nothing has changed. */
   begin(): void {
-    this.#isReading = true;
     this.#matcher.begin();
     this.#lastRead = this.#matcher.head;
     this.findings.clear();
@@ -77,15 +74,14 @@ export class TableReader implements Reader {
     this.catchUp();
   }
 
-  /** Gives the entities back the values that they had before the reading, if one has begun. */
+  /** Gives the entities back the values that they had before the reading. */
   undo(): void {
-    if (this.#isReading) { for (const entity of this.changed) entity.value = entity.before; }
-    this.#isReading = false;
+    for (const entity of this.changed) entity.value = entity.before;
   }
 
   /** Ends a reading that is not undone. */
   finish(): void {
-    this.#isReading = this.#isAtOrigin = false;
+    this.#isAtOrigin = false;
     if (this.#ended !== undefined) this.#ended = [];
   }
 

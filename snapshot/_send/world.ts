@@ -73,13 +73,12 @@ export class World {
   #read(state: unknown, hints: Hints | undefined, onMisfit: ((error: unknown) => void) | undefined): void {
     const { tables, capturer } = this, { containers } = capturer;
     capturer.reset(this.origin.schema.maxItems);
-    // A capture that succeeds leaves all containers absent for the next.
-    if (this.captures === 0 || this.#hasFailed) tables.forEach((_, i) => containers[i] = ABSENT);
-    containers[0] = state;
+    for (let i = 0; i < tables.length; i++) {
+      containers[i] = i ? ABSENT : state;
+      tables[i].reader.begin();
+    }
     for (let i = this.#findsOnlyTables(state) ? 1 : 0; i < tables.length; i++) {
       const { reader, layout: { map, path } } = tables[i], container = containers[i];
-      containers[i] = ABSENT;
-      reader.begin();
       reader.onMisfit = onMisfit;
       if (container === HELD) continue;
       if (container === ABSENT) reader.readMap(EMPTY_MAP, undefined);
