@@ -22,12 +22,13 @@ test("listEdits() moves one element of a long list, and not all the others", () 
 
 test("listEdits() neither removes nor adds an object that stays, and splice replays the edits", () => {
   const objects = Array.from({ length: 12 }, (_, id) => ({ id }));
-  // The first four can be in a list twice, which can make a move that needs no step.
-  const list = fc.shuffledSubarray([...objects, ...objects.slice(0, 4), null, null, 1, 1, 2]);
+  // These can be in a list twice, which can make a move that needs no step.
+  const repeated = [{ name: "a" }, { name: "b" }, { name: "c" }];
+  const list = fc.shuffledSubarray([...objects, ...repeated, ...repeated, null, null, 1, 1, 2]);
   fc.assert(
     fc.property(list, list, (before, after) => {
       const edits = listEdits(before, after), copy = [...before];
-      assert.ok(edits.removed.every((place) => !(before[place]?.id >= 4) || !after.includes(before[place])));
+      assert.ok(edits.removed.every((place) => !before[place]?.id || !after.includes(before[place])));
       for (const place of edits.removed.toReversed()) copy.splice(place, 1);
       for (const [place, from, to] of stepsOf(edits, before.length)) {
         assert.equal(copy[from], before[place]);
