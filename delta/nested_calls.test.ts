@@ -26,7 +26,7 @@ test("a getter may use the same type while a value is read", () => {
     const row = codeRowOf(type);
     const intrude = () => {
       t.decodeDelta(type, type.initial(), t.encodeDelta(type, type.initial(), other));
-      row.dequantize(row.quantize(other, row.zeros, []), []);
+      row.dequantize(row.quantize(other, row.zeros, []) ?? row.zeros, []);
     };
     const [spiedOld, spiedNext] = [old, next].map((each) => spied(each, intrude));
     const bytes = t.encodeDelta(type, old, next);
@@ -44,7 +44,7 @@ test("a setter may use the same type while a value is written", () => {
   const intruding = (target) =>
     new Proxy(target, {
       set(target, key, part) {
-        row.dequantize(row.quantize(type.initial(), row.zeros, []), []);
+        row.dequantize(row.quantize(type.initial(), row.zeros, []) ?? row.zeros, []);
         return Reflect.set(target, key, part);
       },
     });

@@ -82,8 +82,8 @@ test("generated code and plain loops give the same codes, and the value that sna
     const row = codeRowOf(type), plain = withoutEval(type);
     for (let i = 0; i < 25; i++) {
       const value = randomValue(type, random), snapped = snapOrFalse(type, value), others = [];
-      const codes = row.quantize(value, row.zeros, others);
-      assert.deepEqual(plain.quantize(value, row.zeros, []), codes, `seed ${seed}`);
+      const codes = row.quantize(value, row.zeros, others) ?? row.zeros;
+      assert.deepEqual(plain.quantize(value, row.zeros, []) ?? row.zeros, codes, `seed ${seed}`);
       assert.equal(!!codes, !!snapped, `seed ${seed}`);
       if (!codes) {
         refused++;
@@ -95,7 +95,7 @@ test("generated code and plain loops give the same codes, and the value that sna
       for (const access of [row, plain]) {
         assert.deepEqual(access.dequantize(codes, others), snapped[0], `seed ${seed}`);
         assert.deepEqual(access.dequantize(codes, others, type.initial()), snapped[0], `seed ${seed}`);
-        assert.equal(access.quantize(snapped[0], codes, []), codes, `seed ${seed}`);
+        assert.equal(access.quantize(snapped[0], codes, []), undefined, `seed ${seed}`);
       }
     }
   }
@@ -109,7 +109,7 @@ test("any codes within their lanes give the same value both ways, and it fits th
     const codes = row.lanes.map(within), others = Array(row.row.otherCount).fill("other");
     const value = row.dequantize(codes, others);
     assert.deepEqual(withoutEval(type).dequantize(codes, others), value, `seed ${seed}`);
-    assert.ok(row.quantize(value, row.zeros, []), `seed ${seed}`);
+    assert.notEqual(row.quantize(value, row.zeros, []), false, `seed ${seed}`);
   }
 });
 
@@ -122,5 +122,5 @@ test("a new object has its keys in the order of their declaration, with and with
 
 test("a row of thousands of fields works", () => {
   const type = t.tuple(Array(2000).fill(t.quaternion({ bits: 8 }))), row = codeRowOf(type);
-  assert.deepEqual(row.dequantize(row.quantize(type.initial(), row.zeros, []), []), type.initial());
+  assert.deepEqual(row.dequantize(row.quantize(type.initial(), row.zeros, []) ?? row.zeros, []), type.initial());
 });

@@ -40,12 +40,12 @@ export class CodeRow implements CodeAccess {
   }
 
   /** As `quantize`, from the row's numbers. */
-  fromNumbers(numbers: Float64Array, old: number[]): number[] | false {
+  fromNumbers(numbers: Float64Array, old: number[]): number[] | undefined | false {
     const codes = this.#codes;
     if (!this.#rowCodes.quantize(numbers, codes, 0)) return false;
     let lane = 0;
     while (lane < codes.length && codes[lane] === old[lane]) lane++;
-    if (lane === codes.length) return old;
+    if (lane === codes.length) return undefined;
     const copy = old.slice();
     for (; lane < codes.length; lane++) copy[lane] = codes[lane];
     return copy;
@@ -59,7 +59,7 @@ export class CodeRow implements CodeAccess {
     return numbers;
   }
 
-  #quantize(value: unknown, old: number[], others: unknown[]): number[] | false {
+  #quantize(value: unknown, old: number[], others: unknown[]): number[] | undefined | false {
     const numbers = this.#takeNumbers();
     const codes = this.row.gather(value, numbers, others) && this.fromNumbers(numbers, old);
     this.#spare = numbers;

@@ -5,8 +5,8 @@ import type { NumericField } from "./row_codes.ts";
 
 /** Moves a value straight to and from its codes. */
 export interface CodeAccess {
-  /** The value's codes, which are `old` itself if none differs. Gives false if the value does not fit its type. */
-  quantize(value: unknown, old: number[], others: unknown[]): number[] | false;
+  /** The value's codes, or undefined if none differs from `old`, or false if the value does not fit its type. */
+  quantize(value: unknown, old: number[], others: unknown[]): number[] | undefined | false;
   /** The reverse. Fills `into` and its nested structs and vectors where they are objects, and otherwise creates them. */
   dequantize(codes: number[], others: unknown[], into?: unknown): unknown;
 }
@@ -63,7 +63,7 @@ export function compileCodes(part: Part, fields: NumericField[]): CodeAccess | u
     const same = lanes.map((lane) => `&&q${lane}===p[${lane}]`).join("");
     // Fractions make it an array of doubles whatever the codes are, and loops are fast on one kind of array only.
     const make = `const r=[${lanes.map(() => 0.5)}];${fields.map(store).join("")}return r`;
-    return `{quantize(v,p,o){${read}if(true${same})return p;${fields.map(check).join("")}${make}},dequantize:${
+    return `{quantize(v,p,o){${read}if(true${same})return;${fields.map(check).join("")}${make}},dequantize:${
       code.scatter(part)
     }}`;
   });

@@ -8,7 +8,7 @@ type Value = any;
 /** What arrives when a value is quantized as `sent`, and dequantized as `adapted`, with or without generated code. */
 export function carry(sent: AnyType, adapted: AnyType, value: Value, inLoops = false, into?: Value): Value {
   const from = codeRowOf(sent), to = codeRowOf(adapted), others: unknown[] = [];
-  const codes = from.quantize(value, from.zeros, others) as number[];
+  const codes = (from.quantize(value, from.zeros, others) ?? from.zeros) as number[];
   from.row.slots.forEach(({ type, at }, i) => {
     if (type.shape.kind !== "numeric") others[at] = carryPart(type, to.row.slots[i].type, others[at], inLoops);
   });

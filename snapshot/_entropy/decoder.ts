@@ -6,8 +6,8 @@ import type { Statistics } from "./statistics.ts";
 const LOOKAHEAD = 3;
 
 /**
- * For each 32nd of a distribution's range, the symbol that was last found there. Searching from it mostly takes no step,
- * and so no branch that a processor cannot foresee. Any guess gives the same result, so all decoders share them.
+ * For each 32nd of a distribution's range, the symbol that was last found there. It is mostly right, which spares a
+ * search with branches that no processor can foresee. Any guess gives the same result, so all decoders share them.
  */
 const GUESS_MASK = (1 << 17) - 1, GUESSES = /* @__PURE__ */ new Uint8Array(GUESS_MASK + 1);
 
@@ -47,19 +47,13 @@ export class Decoder extends Coder {
   /** A symbol for which `reserve` has made room. */
   reservedSymbol(context: number): number {
     const { statistics: { index, starts }, low, at } = this;
-    const first = index[context] << 5, unit = this.range >>> 15, offset = (this.words[at] | 0) - low >>> 0;
-    let symbol = 0, start = 0, end = starts[first | 1];
-    if (Math.imul(unit, end) >>> 0 <= offset) {
-      const point = offset / unit >>> 0, guess = (first | point >> 10) & GUESS_MASK;
-      symbol = GUESSES[guess];
+    const first = index[context] << 5, unit = this.range >>> 15;
+    const point = ((this.words[at] | 0) - low >>> 0) / unit >>> 0, guess = (first | point >> 10) & GUESS_MASK;
+    let symbol = GUESSES[guess], start = starts[first | symbol], end = starts[first + symbol + 1 | 0];
+    if (point < start || point >= end) {
+      symbol = GUESSES[guess] = symbolAt(point, starts, first);
       start = starts[first | symbol];
       end = starts[first + symbol + 1 | 0];
-      if (point < start || point >= end) {
-        if (point >>> 15 !== 0) throw MALFORMED;
-        while (point < start) end = start, start = starts[first | --symbol];
-        while (point >= end) start = end, end = starts[first + ++symbol + 1 | 0];
-        GUESSES[guess] = symbol;
-      }
     }
     const range = Math.imul(unit, end - start), shift = Math.clz32(range) & 24;
     this.low = low + Math.imul(unit, start) << shift;
@@ -121,4 +115,12 @@ export class Decoder extends Coder {
     }
     return value + scale;
   }
+}
+
+/** The symbol whose share holds a point, in the distribution that begins at `first`. It is a binary search. */
+function symbolAt(point: number, starts: Uint16Array, first: number): number {
+  if (point >>> 15 !== 0) throw MALFORMED;
+  let symbol = 0;
+  for (let step = 16; step > 0; step >>= 1) symbol |= step & starts[first | symbol | step] - point - 1 >> 31;
+  return symbol;
 }

@@ -15,7 +15,7 @@ export function valueOfKey({ keyLayout }: Field, key: unknown): Value | undefine
   const layout = keyLayout!, { shape } = layout.type;
   if (layout.width) {
     const codes = layout.row.quantize(key, layout.zeros, NO_PARTS);
-    return codes ? rowValue(layout, codes) : undefined;
+    return codes === false ? undefined : rowValue(layout, codes ?? layout.zeros);
   }
   if (shape.kind === "string" && (typeof key !== "string" || key.length > shape.maxLength)) return;
   const part = shape.kind === "bytes" ? shape.toBytes(key) : (key as string).toWellFormed();

@@ -1,4 +1,5 @@
 import { Samples } from "../_entropy/samples.ts";
+import { emptyList } from "./lists.ts";
 import type { Entry } from "./table.ts";
 import { Updates } from "./updates.ts";
 import type { Value } from "./value.ts";
@@ -47,7 +48,7 @@ export class Packet<E extends Entry = Entry> {
   /** The earlier packet without whose spawns this one's are void, or 0. Entities thus arrive in order. */
   spawnsAfter = 0;
   /** The spawns and removals. Unlike updates, they change the ranks in their tables. */
-  turnover: Change<E>[] = [];
+  turnover: Change<E>[] = emptyList();
   readonly updates: Updates<E> = new Updates();
   fragment: Fragment | undefined = undefined;
   /** What the statistics learn from it. */
@@ -65,7 +66,7 @@ export class Packet<E extends Entry = Entry> {
     this.updates.clear();
     this.fragment = undefined;
     this.session = this.spawnsAfter = 0;
-    if (this.turnover.length) this.turnover = [];
+    if (this.turnover.length) this.turnover = emptyList();
     return this;
   }
 

@@ -1,5 +1,6 @@
 import { History, LONG_REST } from "./history.ts";
 import type { TableLayout } from "./layout.ts";
+import { emptyList, keepWhere, truncate } from "./lists.ts";
 
 /** What a baseline holds under one key. It has no value while the baseline lacks that entity. */
 export class Entry extends History {
@@ -21,16 +22,16 @@ export class Entry extends History {
 /** The entities of one table, as a baseline has them. */
 export class Table<E extends Entry = Entry> {
   /** Those with a value, in the order of their arrival. A packet names one by its rank here. */
-  entries: E[] = [];
+  entries: E[] = emptyList();
   /** Those that changed lately, in the same order. A complete packet says of each what became of it. */
-  active: E[] = [];
+  active: E[] = emptyList();
   /** The sum of the sizes of the entities. */
   size = 0;
   nextSerial = 0;
   /** The ranks of the entries that the packet being committed takes out. */
   readonly #leaving: number[] = [];
   /** The entries that the packet being committed makes active. */
-  readonly #woken: E[] = [];
+  readonly #woken: E[] = emptyList();
   /** No active entry has rested for long before this packet. */
   #nextRest = 0;
 
@@ -70,7 +71,7 @@ export class Table<E extends Entry = Entry> {
     }
     truncate(entries, to);
     truncate(leaving, 0);
-    this.active = this.active.filter(({ isActive }) => isActive);
+    keepWhere(this.active, ({ isActive }) => isActive);
   }
 
   activate(entry: E): void {
@@ -113,12 +114,6 @@ export class Table<E extends Entry = Entry> {
   protected deactivate(entry: E): void {
     entry.isActive = false;
   }
-}
-
-/** Setting an array's length takes as long as popping dozens of items, but only that lets go of their room. */
-function truncate(items: unknown[], length: number): void {
-  if (items.length - length > 32) items.length = length;
-  else while (items.length > length) items.pop();
 }
 
 /** Sorting costs far more than this check, and packets mostly name their entries in order. */

@@ -105,11 +105,6 @@ export function rowValue(layout: Layout, codes: Codes, id = 0): Value {
   return new Value(codes, new Shell(layout, NO_PARTS, 0, id, undefined));
 }
 
-/** The value itself if these are its codes, and otherwise a copy. */
-export function withCodes(value: Value, codes: Codes): Value {
-  return codes === value.codes ? value : new Value(codes, value.shell);
-}
-
 /** A copy with other parts, or with another id. */
 export function withParts(value: Value, parts: Part[], id: number = value.id): Value {
   return new Value(value.codes, new Shell(value.layout, parts, sizeOfParts(value.layout, parts), id, value.key));

@@ -6,7 +6,7 @@ import { type Access, gameMapOf, misfit } from "./game_map.ts";
 import { mapKeyOf } from "./keys.ts";
 import type { Field, Layout } from "./layout.ts";
 import { MAX_LEVELS } from "./limits.ts";
-import { Collection, type MapKey, NO_PARTS, type Part, Shell, sizeOfParts, Value, withCodes } from "./value.ts";
+import { Collection, type MapKey, NO_PARTS, type Part, Shell, sizeOfParts, Value } from "./value.ts";
 
 /** The value of the last capture, if there was one. */
 type Old = Value | undefined;
@@ -47,11 +47,11 @@ export class ValueBuilder {
     const codes = access.quantize(object, oldCodes, gathered);
     if (codes === false) misfit();
     const parts = layout.hasFields === true ? this.#partsOf(layout, gathered, old?.parts) : NO_PARTS;
-    if (old !== undefined && parts === old.parts) return withCodes(old, codes);
-    const size = sizeOf(layout, parts);
-    if (old !== undefined) return new Value(codes, new Shell(layout, parts, size, old.id, old.key));
+    if (old !== undefined && parts === old.parts) return codes === undefined ? old : new Value(codes, old.shell);
+    const size = sizeOf(layout, parts), row = codes ?? oldCodes;
+    if (old !== undefined) return new Value(row, new Shell(layout, parts, size, old.id, old.key));
     // A first row may last for ever. If it were not a copy, V8 would learn to put all later rows among its old objects.
-    return new Value(codes.slice(), new Shell(layout, parts, size, ++this.lastId, key));
+    return new Value(row.slice(), new Shell(layout, parts, size, ++this.lastId, key));
   }
 
   // Only the sender's `Capturer` is given old values, and so only it has these two.

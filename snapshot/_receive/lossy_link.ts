@@ -1,3 +1,4 @@
+import { emptyList } from "../_model/lists.ts";
 import { Packet } from "../_model/packet.ts";
 import type { Ack } from "../_wire/ack.ts";
 import { GENERATIONS, hashOfLossy, LOSSY_CHECK, nextBaselineId, unsealLossy, windowBitOf } from "../_wire/envelope.ts";
@@ -16,7 +17,7 @@ export class LossyLink {
   seq = 0;
   #baselineId: number;
   /** The packets kept, oldest first, and the id of the baseline that ends with each. */
-  readonly #kept: Packet<Slot>[] = [];
+  readonly #kept: Packet<Slot>[] = emptyList();
   readonly #keptIds: number[] = [];
   #spare: Packet<Slot> | undefined;
   #windowBits = 0;

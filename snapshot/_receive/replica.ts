@@ -1,4 +1,5 @@
 import { Baseline } from "../_model/baseline.ts";
+import { emptyList, truncate } from "../_model/lists.ts";
 import type { Origin } from "../_model/origin.ts";
 import type { Packet } from "../_model/packet.ts";
 import type { Value } from "../_model/value.ts";
@@ -13,7 +14,7 @@ export class Replica {
   /** The number of the last packet that was read. Slots note it, which needs no undoing if the packet is refused. */
   reading = 0;
   /** The slots that show something other than the baseline has, or whose baseline a kept packet may yet change. */
-  #unsure: Slot[] = [];
+  #unsure: Slot[] = emptyList();
   /** The last packet that came with spawns. */
   #spawnSeq = 0;
 
@@ -97,9 +98,8 @@ export class Replica {
     let count = 0;
     for (let i = 0; i < unsure.length; i++) {
       const slot = unsure[i], isPending = slot.keptSeq > seq;
-      if (slot.readAt !== reading && (isComplete || !isPending && (sweeps || isSurplus(slot)))) {
-        this.#show(slot, slot.value);
-      }
+      const reverts = slot.readAt !== reading && (isComplete || !isPending && (sweeps || isSurplus(slot)));
+      if (reverts && slot.shown !== slot.value) this.#show(slot, slot.value);
       if (isPending || slot.shown !== slot.value) {
         if (count < i) unsure[count] = slot;
         count++;
@@ -108,7 +108,7 @@ export class Replica {
         slot.table.release(slot);
       }
     }
-    while (unsure.length > count) unsure.pop();
+    truncate(unsure, count);
   }
 
   #show(slot: Slot, value: Value | undefined): void {
@@ -117,7 +117,7 @@ export class Replica {
       if (node) this.display.delete(node.members!, slot.key);
       slot.node = undefined;
     } else if (node === undefined) slot.node = this.display.set(slot.table.members, slot.key, value, undefined);
-    else if (node.target !== value) this.display.set(node.members!, slot.key, value, node);
+    else this.display.set(node.members!, slot.key, value, node);
   }
 }
 

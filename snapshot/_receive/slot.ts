@@ -2,6 +2,7 @@ import { Entry, Table } from "../_model/table.ts";
 import { LONG_REST } from "../_model/history.ts";
 import { sizeOfEntity } from "../_model/keys.ts";
 import type { TableLayout } from "../_model/layout.ts";
+import { emptyList } from "../_model/lists.ts";
 import type { Value } from "../_model/value.ts";
 import type { Members, Node } from "./node.ts";
 
@@ -89,8 +90,8 @@ export class SlotTable extends Table<Slot> {
       slot.keptSeq = 0;
       slot.isActive = false;
     }
-    this.entries = startsEmpty ? [] : this.#originSlots.slice();
-    this.active = [];
+    this.entries = startsEmpty ? emptyList() : this.#originSlots.slice();
+    this.active = emptyList();
     this.size = startsEmpty ? 0 : this.#originSize;
     this.nextSerial = this.#originSlots.length;
   }

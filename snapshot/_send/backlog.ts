@@ -99,7 +99,7 @@ export class Backlog {
     for (const table of this.baseline.tables) {
       if (!table.feed.isDecided) continue;
       table.pruneDue(resolvedSeq);
-      for (const track of [...table.active, ...[...table.due].filter(({ isActive }) => !isActive)]) {
+      for (const track of [...table.active, ...table.due.filter(({ isActive }) => !isActive)]) {
         if (!track.differs && track.sentSeq <= resolvedSeq) continue;
         this.#startWaiting(track, seq);
         tracks.push(track);

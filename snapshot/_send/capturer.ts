@@ -1,6 +1,5 @@
-import { type Access, misfit } from "../_model/game_map.ts";
 import type { Field } from "../_model/layout.ts";
-import { type Collection, type Value, withCodes } from "../_model/value.ts";
+import type { Collection } from "../_model/value.ts";
 import { ValueBuilder } from "../_model/value_builder.ts";
 import { matchElements } from "./match_elements.ts";
 
@@ -14,12 +13,6 @@ export class Capturer extends ValueBuilder {
     if (!this.#notes.length) return;
     if (isComplete) this.#notes.forEach(([collection, objects]) => collection.objects = objects);
     this.#notes = [];
-  }
-
-  /** As `quantize`, for an object that has an old value and no fields. It is small enough for an engine to inline. */
-  quantizeRow(object: unknown, old: Value, access: Access): Value {
-    const codes = access.quantize(object, old.codes, old.parts);
-    return codes === false ? misfit() : withCodes(old, codes);
   }
 
   protected override match(list: Field, old: Collection, objects: readonly unknown[]): Int32Array | undefined {

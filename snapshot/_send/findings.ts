@@ -22,9 +22,9 @@ export class Findings {
     this.isEventful = false;
   }
 
-  change(entity: Entity, old: Value, value: Value): void {
+  change(entity: Entity, value: Value, growth: number): void {
     entity.value = value;
-    if (value.shell !== old.shell) this.growth += value.size - old.size;
+    this.growth += growth;
     if (entity.hasSleepers) this.#note(this.awaited, entity);
   }
 

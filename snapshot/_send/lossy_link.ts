@@ -1,3 +1,4 @@
+import { emptyList } from "../_model/lists.ts";
 import type { Packet } from "../_model/packet.ts";
 import { type Ack, ID_MASK, SEQ_MASK } from "../_wire/ack.ts";
 import {
@@ -37,8 +38,8 @@ export class LossyLink implements Link {
   #hasBaseline = false;
   #ackedSeq = 0;
   /** The kept packets in flight, oldest first, and whether each of those that an ack has answered arrived. */
-  #pending: Packet<Track>[] = [];
-  #answers: boolean[] = [];
+  #pending: Packet<Track>[] = emptyList();
+  #answers: boolean[] = emptyList();
   #windowBits = 0;
   #stalls = 0;
   #stalledAt = 0;
@@ -84,8 +85,8 @@ export class LossyLink implements Link {
   close(): void {
     this.stream?.close();
     this.stream = undefined;
-    this.#pending = [];
-    this.#answers = [];
+    this.#pending = emptyList();
+    this.#answers = emptyList();
   }
 
   /** This waits for the next packet, so that each link's baseline enters the processor's caches only once a tick. */

@@ -141,7 +141,7 @@ export class Stream {
   #dueTracks(): Track[] {
     const tracks: Track[] = [];
     for (const table of this.baseline.tables) {
-      if (table.due.size === 0) continue;
+      if (table.due.length === 0) continue;
       table.pruneDue(this.#resolvedSeq);
       for (const track of table.due) if (track.differs) tracks.push(track);
     }
@@ -170,5 +170,5 @@ export class Stream {
 }
 
 function hasDue({ due }: TrackTable): boolean {
-  return due.size > 0;
+  return due.length > 0;
 }

@@ -1,6 +1,7 @@
-import { EMPTY_MAP, type GameMap, MISFIT } from "../_model/game_map.ts";
+import { type Access, EMPTY_MAP, type GameMap, MISFIT, misfit } from "../_model/game_map.ts";
 import type { TableLayout } from "../_model/layout.ts";
 import { Places } from "../_model/places.ts";
+import { NO_PARTS, Value } from "../_model/value.ts";
 import { BirthOrder } from "./birth_order.ts";
 import type { Capturer } from "./capturer.ts";
 import { explained, withPath } from "./errors.ts";
@@ -111,18 +112,13 @@ export class TableReader implements Reader {
 
   /** Gives the entities that the matcher has met since the last call their values, and returns whether all fit. */
   catchUp(): boolean {
-    const { capturer, findings, layout: { layout } } = this, { last } = this.#matcher;
-    const access = this.#gameMap.access ?? layout.row;
+    const { layout } = this.layout, { last } = this.#matcher, access = this.#gameMap.access ?? layout.row;
     let fits = true;
     for (let entity = this.#lastRead; entity !== last;) {
       entity = entity.next!;
-      const { object, value: old } = entity;
       try {
-        const value = old !== undefined && layout.hasFields === false
-          ? capturer.quantizeRow(object, old, access)
-          : capturer.quantize(layout, object, old, undefined, access);
-        if (old === undefined) findings.add(entity, value);
-        else if (value !== old) findings.change(entity, old, value);
+        if (entity.value !== undefined && layout.hasFields === false) this.#readRow(entity, entity.value, access);
+        else this.#readValue(entity, entity.value, access);
       } catch (error) {
         this.#refuseEntity(entity, error);
         fits = false;
@@ -130,6 +126,19 @@ export class TableReader implements Reader {
     }
     this.#lastRead = last;
     return fits;
+  }
+
+  #readValue(entity: Entity, old: Value | undefined, access: Access): void {
+    const value = this.capturer.quantize(this.layout.layout, entity.object, old, undefined, access);
+    if (old === undefined) this.findings.add(entity, value);
+    else if (value !== old) this.findings.change(entity, value, value.size - old.size);
+  }
+
+  /** The same for a value that is only a row. It never reads the new value, which would wait for memory. */
+  #readRow(entity: Entity, old: Value, access: Access): void {
+    const codes = access.quantize(entity.object, old.codes, NO_PARTS);
+    if (codes === false) misfit();
+    if (codes !== undefined) this.findings.change(entity, new Value(codes, old.shell), 0);
   }
 
   #refuseEntity({ gameKey, object }: Entity, error: unknown): void {

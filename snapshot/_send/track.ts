@@ -1,6 +1,7 @@
 import { Entry, Table } from "../_model/table.ts";
 import { sizeOfEntity } from "../_model/keys.ts";
 import type { TableLayout } from "../_model/layout.ts";
+import { emptyList, keepWhere } from "../_model/lists.ts";
 import type { Value } from "../_model/value.ts";
 import { Entity, type Feed, type Sleeper, type Subscriber } from "./feed.ts";
 
@@ -30,12 +31,14 @@ export class Track extends Entry implements Sleeper {
   /** The last kept packet that tells of it. */
   declare sentSeq: number;
   declare wait: Wait | undefined;
+  declare isDue: boolean;
 
   constructor(table: TrackTable, key: unknown) {
     super(table, key);
     this.entity = GONE;
     this.life = this.committedLife = this.sentSeq = 0;
     this.wait = undefined;
+    this.isDue = false;
   }
 
   /** Whether it has an entity that the baseline does not know. */
@@ -48,11 +51,12 @@ export class Track extends Entry implements Sleeper {
   }
 
   get isAsleep(): boolean {
-    return !this.isActive && !this.table.due.has(this);
+    return !this.isActive && !this.isDue;
   }
 
   wake(): void {
-    this.table.due.add(this);
+    if (!this.isDue) this.table.due.push(this);
+    this.isDue = true;
   }
 }
 
@@ -62,8 +66,8 @@ export class Track extends Entry implements Sleeper {
  */
 export class TrackTable extends Table<Track> implements Subscriber {
   readonly tracks: Map<unknown, Track> = new Map();
-  /** The tracks that may have to be named in a packet. */
-  readonly due: Set<Track> = new Set();
+  /** The tracks that may have to be named in a packet. Until it is pruned, it may have some that were dropped. */
+  readonly due: Track[] = emptyList();
 
   constructor(layout: TableLayout, readonly feed: Feed) {
     super(layout);
@@ -92,7 +96,7 @@ export class TrackTable extends Table<Track> implements Subscriber {
   /** Fills a new table with copies of the tracks of another, which has no packets in flight. */
   copyFrom(original: TrackTable): this {
     for (const track of original.tracks.values()) {
-      Object.assign(this.#newTrack(track.key), track, { table: this, wait: undefined });
+      Object.assign(this.#newTrack(track.key), track, { table: this, wait: undefined, isDue: true });
     }
     this.entries = original.entries.map(({ key }) => this.tracks.get(key)!);
     this.active = original.active.map(({ key }) => this.tracks.get(key)!);
@@ -106,7 +110,7 @@ export class TrackTable extends Table<Track> implements Subscriber {
     // A box's entity comes late if it had to wait for its view.
     if (known && this.layout.map) track.life++;
     track.entity = entity;
-    this.due.add(track);
+    track.wake();
   }
 
   remove(entity: Entity): void {
@@ -119,14 +123,17 @@ export class TrackTable extends Table<Track> implements Subscriber {
 
   /** Keeps in `due` those that differ from the baseline or are in flight. An active one stays only as a spawn. */
   pruneDue(resolvedSeq: number): void {
-    for (const track of this.due) {
-      if (track.isActive ? track.isSpawn : track.differs || track.sentSeq > resolvedSeq) continue;
-      this.due.delete(track);
+    const { due } = this;
+    for (let i = 0; i < due.length; i++) {
+      const track = due[i];
+      if (!track.isDue || (track.isActive ? track.isSpawn : track.differs || track.sentSeq > resolvedSeq)) continue;
+      track.isDue = false;
       if (track.isActive) continue;
       track.wait = undefined;
-      if (track.entity === GONE) this.#drop(track);
+      if (track.entity === GONE) this.tracks.delete(track.key);
       else track.entity.addSleeper(track);
     }
+    keepWhere(due, isDue);
   }
 
   close(): void {
@@ -136,18 +143,24 @@ export class TrackTable extends Table<Track> implements Subscriber {
 
   protected override deactivate(track: Track): void {
     super.deactivate(track);
-    this.due.add(track);
+    track.wake();
   }
 
   #newTrack(key: unknown): Track {
     const track = new Track(this, key);
     this.tracks.set(key, track);
-    this.due.add(track);
+    track.wake();
     return track;
   }
 
+  /** Forgets a track that no packet has told of. A stream that writes none must not pile such tracks up. */
   #drop(track: Track): void {
     this.tracks.delete(track.key);
-    this.due.delete(track);
+    track.isDue = false;
+    if (this.due.length > 2 * this.tracks.size) keepWhere(this.due, isDue);
   }
+}
+
+function isDue(track: Track): boolean {
+  return track.isDue;
 }

@@ -86,7 +86,7 @@ export function writeLanes(
     let symbol = HELD;
     if ((difference | 0) === difference && miss + MAX_MISS >>> 0 <= 2 * MAX_MISS) {
       // A code that has not changed is `HELD`, which is 1, unless that was predicted.
-      const moves = (change | 0 - change) >> 31;
+      const moves = maskOf(change);
       symbol = SYMBOLS[miss + MAX_MISS | 0] & moves | +(miss !== 0) & ~moves;
       if (symbol >= FIRST_WITH_RAW_BITS) {
         const rawBits = (symbol >> 1) - 2;
@@ -150,12 +150,10 @@ export function readLanes(
     }
     let code = 0;
     if (symbol < ZERO) {
-      let change = predict(trait, lastChange, pace);
-      if (symbol !== EXACT) {
-        const size = LEAST_SIZES[symbol] + decoder.bits(RAW_BITS[symbol]) | 0;
-        // An odd symbol is a miss against the last change. The mask makes the change 0 for `HELD`.
-        change = change + along(size, symbol << 31 ^ lastChange) & HELD - symbol >> 31;
-      }
+      const size = LEAST_SIZES[symbol] + decoder.bits(RAW_BITS[symbol]) | 0;
+      // An odd symbol is a miss against the last change.
+      const miss = along(size, symbol << 31 ^ lastChange);
+      const change = predict(trait, lastChange, pace) + miss & maskOf(symbol ^ HELD);
       // Adding would have V8 check that both sides are safe integers.
       code = old - (0 - change | 0);
       if (trait & WRAPS) code += code < 0 ? layout.turns[lane] : code >= layout.turns[lane] ? -layout.turns[lane] : 0;
@@ -210,6 +208,11 @@ function contextOf(trait: number, code: number, lastChange: number, changeBefore
 /** The number, negated if the direction is negative. */
 function along(number: number, direction: number): number {
   return (number ^ direction >> 31) - (direction >> 31) | 0;
+}
+
+/** All ones, unless the number is 0. */
+function maskOf(number: number): number {
+  return (number | 0 - number) >> 31;
 }
 
 function sizeOf(number: number): number {
