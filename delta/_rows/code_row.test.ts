@@ -61,7 +61,8 @@ function withoutEval(type) {
   const row = codeRowOf(type), { part, numberCount } = flatten(type, () => true);
   const numbers = new Float64Array(numberCount);
   return {
-    quantize: (value, old, others) => part.gather(value, numbers, others) && row.fromNumbers(numbers, old),
+    quantize: (value, old, others, spare) =>
+      part.gather(value, numbers, others) && row.fromNumbers(numbers, old, spare),
     dequantize: (codes, others, into) => part.scatter(row.toNumbers(codes, numbers), others, into),
   };
 }
@@ -96,6 +97,9 @@ test("generated code and plain loops give the same codes, and the value that sna
         assert.deepEqual(access.dequantize(codes, others), snapped[0], `seed ${seed}`);
         assert.deepEqual(access.dequantize(codes, others, type.initial()), snapped[0], `seed ${seed}`);
         assert.equal(access.quantize(snapped[0], codes, []), undefined, `seed ${seed}`);
+        const spare = codes.map(() => 0.5), row = access.quantize(value, codes.map(() => NaN), [], spare);
+        if (codes.length) assert.equal(row, spare, `seed ${seed}`);
+        assert.deepEqual(spare, codes, `seed ${seed}`);
       }
     }
   }

@@ -4,7 +4,7 @@ import { type CodeAccess, compileCodes } from "./compile_codes.ts";
 import { flatten, type Row, rowOf } from "./row.ts";
 import { type NumericField, RowCodes } from "./row_codes.ts";
 
-/** A type as a row of integer codes, and other parts that are not numeric. A row of codes is never changed. */
+/** A type as a row of integer codes, and other parts that are not numeric. */
 export class CodeRow implements CodeAccess {
   /** The same row before quantizing. */
   declare readonly row: Row;
@@ -18,7 +18,7 @@ export class CodeRow implements CodeAccess {
   declare dequantize: CodeAccess["dequantize"];
   readonly #rowCodes: RowCodes;
   readonly #codes: Float64Array;
-  #spare: Float64Array | undefined;
+  #idleNumbers: Float64Array | undefined;
 
   /** Use {@link codeRowOf}, which generates the code for a type once. */
   constructor(type: AnyType) {
@@ -40,15 +40,15 @@ export class CodeRow implements CodeAccess {
   }
 
   /** As `quantize`, from the row's numbers. */
-  fromNumbers(numbers: Float64Array, old: number[]): number[] | undefined | false {
+  fromNumbers(numbers: Float64Array, old: number[], spare?: number[]): number[] | undefined | false {
     const codes = this.#codes;
     if (!this.#rowCodes.quantize(numbers, codes, 0)) return false;
     let lane = 0;
     while (lane < codes.length && codes[lane] === old[lane]) lane++;
     if (lane === codes.length) return undefined;
-    const copy = old.slice();
-    for (; lane < codes.length; lane++) copy[lane] = codes[lane];
-    return copy;
+    const row = spare ?? old.slice();
+    for (lane = 0; lane < codes.length; lane++) row[lane] = codes[lane];
+    return row;
   }
 
   /** The reverse. */
@@ -59,24 +59,24 @@ export class CodeRow implements CodeAccess {
     return numbers;
   }
 
-  #quantize(value: unknown, old: number[], others: unknown[]): number[] | undefined | false {
+  #quantize(value: unknown, old: number[], others: unknown[], spare?: number[]): number[] | undefined | false {
     const numbers = this.#takeNumbers();
-    const codes = this.row.gather(value, numbers, others) && this.fromNumbers(numbers, old);
-    this.#spare = numbers;
+    const codes = this.row.gather(value, numbers, others) && this.fromNumbers(numbers, old, spare);
+    this.#idleNumbers = numbers;
     return codes;
   }
 
   #dequantize(codes: number[], others: unknown[], into?: unknown): unknown {
     const numbers = this.#takeNumbers();
     const value = this.row.scatter(this.toNumbers(codes, numbers), others, into);
-    this.#spare = numbers;
+    this.#idleNumbers = numbers;
     return value;
   }
 
   /** A getter or setter may use the same type again, so each call has numbers to itself. */
   #takeNumbers(): Float64Array {
-    const numbers = this.#spare ?? new Float64Array(this.row.numberCount);
-    this.#spare = undefined;
+    const numbers = this.#idleNumbers ?? new Float64Array(this.row.numberCount);
+    this.#idleNumbers = undefined;
     return numbers;
   }
 }

@@ -5,8 +5,11 @@ import type { NumericField } from "./row_codes.ts";
 
 /** Moves a value straight to and from its codes. */
 export interface CodeAccess {
-  /** The value's codes, or undefined if none differs from `old`, or false if the value does not fit its type. */
-  quantize(value: unknown, old: number[], others: unknown[]): number[] | undefined | false;
+  /**
+   * The value's codes, or undefined if none differs from `old`, or false if the value does not fit its type. They are
+   * written into `spare` if that is given, which must be a row that nothing else reads.
+   */
+  quantize(value: unknown, old: number[], others: unknown[], spare?: number[]): number[] | undefined | false;
   /** The reverse. Fills `into` and its nested structs and vectors where they are objects, and otherwise creates them. */
   dequantize(codes: number[], others: unknown[], into?: unknown): unknown;
 }
@@ -61,9 +64,9 @@ export function compileCodes(part: Part, fields: NumericField[]): CodeAccess | u
 
     const read = fieldOf.map((_, at) => `let n${at};`).join("") + code.gather(part) + fields.map(quantize).join("");
     const same = lanes.map((lane) => `&&q${lane}===p[${lane}]`).join("");
-    // Fractions make it an array of doubles whatever the codes are, and loops are fast on one kind of array only.
-    const make = `const r=[${lanes.map(() => 0.5)}];${fields.map(store).join("")}return r`;
-    return `{quantize(v,p,o){${read}if(true${same})return;${fields.map(check).join("")}${make}},dequantize:${
+    // Spare rows last long. If they came from a literal, V8 would learn to put all later rows among its old objects.
+    const make = `const r=s??p.slice();${fields.map(store).join("")}return r`;
+    return `{quantize(v,p,o,s){${read}if(true${same})return;${fields.map(check).join("")}${make}},dequantize:${
       code.scatter(part)
     }}`;
   });

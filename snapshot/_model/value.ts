@@ -1,7 +1,7 @@
 import { CHUNK, type Field, type Layout } from "./layout.ts";
 import { MAX_LEVELS } from "./limits.ts";
 
-/** A row of integer codes. It is never changed once it is in a value. */
+/** A row of integer codes. It is never changed while anything may read a value that has it. */
 export type Codes = number[];
 
 /** What a value holds for a field. A constant and a table have nothing, and a choice has the value of its option. */

@@ -48,10 +48,10 @@ export class ValueBuilder {
     if (codes === false) misfit();
     const parts = layout.hasFields === true ? this.#partsOf(layout, gathered, old?.parts) : NO_PARTS;
     if (old !== undefined && parts === old.parts) return codes === undefined ? old : new Value(codes, old.shell);
-    const size = sizeOf(layout, parts), row = codes ?? oldCodes;
-    if (old !== undefined) return new Value(row, new Shell(layout, parts, size, old.id, old.key));
-    // A first row may last for ever. If it were not a copy, V8 would learn to put all later rows among its old objects.
-    return new Value(row.slice(), new Shell(layout, parts, size, ++this.lastId, key));
+    const size = sizeOf(layout, parts);
+    if (old !== undefined) return new Value(codes ?? oldCodes, new Shell(layout, parts, size, old.id, old.key));
+    // An entity's rows may be used again, so its first is never the layout's own zeros.
+    return new Value(codes ?? oldCodes.slice(), new Shell(layout, parts, size, ++this.lastId, key));
   }
 
   // Only the sender's `Capturer` is given old values, and so only it has these two.

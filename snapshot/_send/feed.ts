@@ -1,4 +1,4 @@
-import type { Value } from "../_model/value.ts";
+import type { Codes, Value } from "../_model/value.ts";
 import type { RowMemo } from "./row_memo.ts";
 
 /** Waits for an entity to change, and costs no time until then. */
@@ -22,6 +22,8 @@ export class Entity {
   /** A note that a filter leaves while it compares two sets of entities. */
   mark = 0;
   memo: RowMemo | undefined = undefined;
+  /** A row that nothing reads any more, into which its next codes go. */
+  spareRow: Codes | undefined = undefined;
   #sleepers: Sleeper[] | undefined = undefined;
 
   /** The key is as the receiver will see it, which for a string with a lone surrogate is not as the game has it. */
@@ -47,7 +49,7 @@ export class Entity {
   /** Lets go of all that it holds, as it has left the world. */
   end(): void {
     this.value = this.before = this.object = undefined;
-    this.next = this.memo = undefined;
+    this.next = this.memo = this.spareRow = undefined;
   }
 
   addSleeper(sleeper: Sleeper): void {
@@ -82,6 +84,8 @@ export abstract class Feed {
   isDecided = true;
   /** Whether a link starts without the origin's entities, as a view may hide most of them. */
   startsEmpty = false;
+  /** Whether its entities take spare rows. */
+  reusesRows = false;
   /** Counted here and not by each link, so that a resync cannot hide that a key has passed to another entity. */
   #lives: Map<unknown, number> | undefined = undefined;
 

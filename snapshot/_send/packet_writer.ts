@@ -45,8 +45,6 @@ interface Bookmark {
 /** Writes the body of one packet at a time, and notes in the packet what it says. One serves all of a sender's links. */
 export class PacketWriter {
   readonly encoder: Encoder = new Encoder();
-  /** How many streams it serves. */
-  streamCount = 0;
   readonly #values = new ValueWriter(this.encoder);
   #packet!: Packet<Track>;
   #baseline!: Baseline<TrackTable>;
@@ -90,10 +88,10 @@ export class PacketWriter {
     if (this.origin.protocol.messages.length) writeSession(encoder, packet.session);
   }
 
-  /** Says of each active track of a table what has become of it. */
-  actions({ active, layout: { context, layout } }: TrackTable): void {
+  /** Says of each active track of a table what has become of it. So many streams are open. */
+  actions({ active, layout: { context, layout } }: TrackTable, streamCount: number): void {
     const { encoder } = this, { seq, completeSeq } = this.#baseline, packet = this.#packet, { updates } = packet;
-    const isShared = this.streamCount > FEW_STREAMS, { hasCodedFields } = layout;
+    const isShared = streamCount > FEW_STREAMS, { hasCodedFields } = layout;
     // Less a track's `seq`, this is the context for how long it has rested.
     const contexts = context + ACTION + seq;
     const allUpdate = active.every(isUpdated);

@@ -48,7 +48,7 @@ export class Stream {
     this.baseline = Object.assign(new Baseline(tables, statistics), from, { tables, statistics });
     this.seq = this.#resolvedSeq = this.baseline.seq;
     this.#tags = isLossy ? new ElementTags() : undefined;
-    writer.streamCount++;
+    view.world.streamCount++;
   }
 
   /** The tracks that travel in transfers, or wait for one. */
@@ -72,6 +72,7 @@ export class Stream {
     const hadSpawns = !packet.isComplete && packet.hasSpawns;
     if (hasArrived) {
       this.#spawnSeq = packet.checkSpawns(this.#spawnSeq);
+      if (this.#holdsPastAlone) giveBackRows(packet);
       this.baseline.commit(packet);
       const { turnover } = packet;
       for (let i = 0; i < turnover.length; i++) {
@@ -88,8 +89,14 @@ export class Stream {
   }
 
   close(): void {
-    this.writer.streamCount--;
+    this.view.world.streamCount--;
     for (const table of this.baseline.tables) table.close();
+  }
+
+  /** Whether nothing but its histories has the entities' past values: no other stream, rewind or transfer. */
+  get #holdsPastAlone(): boolean {
+    const { streamCount, recorders } = this.view.world;
+    return streamCount === 1 && recorders.length === 0 && this.#budget === undefined;
   }
 
   /** Notes in each track of a packet that it is in flight. */
@@ -126,7 +133,9 @@ export class Stream {
     packet.operates = named.length > 0;
     try {
       this.#start(packet, maxBytes);
-      for (let i = 0; i < tables.length; i++) if (tables[i].active.length > 0) writer.actions(tables[i]);
+      for (let i = 0; i < tables.length; i++) {
+        if (tables[i].active.length > 0) writer.actions(tables[i], this.view.world.streamCount);
+      }
       for (let i = 0; i < named.length; i++) writer.change(named[i], named[i].entity.value);
       this.bytes = writer.finish();
     } catch (error) {
@@ -166,6 +175,17 @@ export class Stream {
     this.bytes = writer.finish();
     budget.backlog.sent(packet);
     return packet;
+  }
+}
+
+/**
+ * Committing a packet drops the oldest row from each history, and later packets only have newer ones. The next capture
+ * can fill it, and so leave less garbage.
+ */
+function giveBackRows({ updates }: Packet<Track>): void {
+  for (let i = 0; i < updates.length; i++) {
+    const { table, entity, previous, earlier } = updates.entryAt(i);
+    if (table.feed.reusesRows === true && earlier !== previous && entity.value !== undefined) entity.spareRow = earlier;
   }
 }
 

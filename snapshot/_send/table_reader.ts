@@ -136,9 +136,11 @@ export class TableReader implements Reader {
 
   /** The same for a value that is only a row. It never reads the new value, which would wait for memory. */
   #readRow(entity: Entity, old: Value, access: Access): void {
-    const codes = access.quantize(entity.object, old.codes, NO_PARTS);
+    const codes = access.quantize(entity.object, old.codes, NO_PARTS, entity.spareRow);
+    if (codes === undefined) return;
     if (codes === false) misfit();
-    if (codes !== undefined) this.findings.change(entity, new Value(codes, old.shell), 0);
+    entity.spareRow = undefined;
+    this.findings.change(entity, new Value(codes, old.shell), 0);
   }
 
   #refuseEntity({ gameKey, object }: Entity, error: unknown): void {

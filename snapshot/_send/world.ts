@@ -26,6 +26,8 @@ export class World {
   tick = -1;
   /** How many captures there have been. */
   captures = 0;
+  /** How many open streams hold its values. */
+  streamCount = 0;
   /** Set while the game's getters or its view's callbacks may be running. */
   isCapturing = false;
   /** The game's own state, as of the last capture. */

@@ -25,6 +25,8 @@ export class WorldTable extends Feed {
   constructor(readonly layout: TableLayout, capturer: Capturer, origin: Map<unknown, Value>) {
     super();
     this.reader = new TableReader(layout, capturer, this.byKey);
+    // Each new link needs the origin's rows, and values with fields share theirs with other values.
+    this.reusesRows = origin.size === 0 && !layout.layout.hasFields;
     for (const [key, value] of origin) {
       const entity = new Entity(key, key);
       entity.value = value;

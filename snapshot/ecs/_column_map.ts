@@ -15,8 +15,8 @@ export class ColumnMap implements GameMap {
   constructor(readonly columns: ColumnSet, readonly element: AnyType, readonly indexOf: (id: number) => number) {
     const row = codeRowOf(element), numbers = new Float64Array(row.row.numberCount);
     this.access = {
-      quantize: (id, old, others) =>
-        columns.gather(indexOf(id as number), numbers, others) && row.fromNumbers(numbers, old),
+      quantize: (id, old, others, spare) =>
+        columns.gather(indexOf(id as number), numbers, others) && row.fromNumbers(numbers, old, spare),
     };
   }
 
