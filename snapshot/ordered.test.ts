@@ -2,7 +2,17 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as t from "@tickpack/delta";
 import { pair } from "./_testing/pair.ts";
-import { assertShows, indexOfHandover, noise, play, range, refusalOf, World, worldAt } from "./_testing/world.ts";
+import {
+  assertShows,
+  indexOfHandover,
+  mapOf,
+  noise,
+  play,
+  range,
+  refusalOf,
+  World,
+  worldAt,
+} from "./_testing/world.ts";
 import { SnapshotReceiver, SnapshotSender } from "./mod.ts";
 
 const Counter = t.object({ count: t.int() });
@@ -217,5 +227,24 @@ test("clients that skip, resync, leave and join at random never disturb the othe
     if (chosen < 8) clients[chosen].connection.resync();
     else if (chosen < 16) clients[chosen - 8].connection.close(), clients[chosen - 8] = join();
     step(tick, clients.filter((_, i) => i < 3 || (i < 6 ? tick % 2 : noise(tick, i) > 50)));
+  }
+});
+
+test("a joiner is never handed over to a stream that has ended, whenever another client runs ahead and leaves", () => {
+  const Dots = t.map(t.int(), t.object({ x: t.int(), y: t.int() }));
+  const dotsAt = (tick) => mapOf(range(20), (id) => ({ x: tick * id, y: (tick * tick * 7919 + id * 31) % 1000 }));
+  for (const leavesAt of range(10, 604)) {
+    const sender = new SnapshotSender(Dots);
+    const join = () => ({ connection: sender.connect({ ordered: true }), receiver: new SnapshotReceiver(Dots) });
+    const [leaver, stayer, joiner] = [join(), join(), join()];
+    for (const tick of range(620)) {
+      sender.capture(dotsAt(tick));
+      const clients = [tick >= 600 && joiner, stayer, tick <= leavesAt && leaver, tick === leavesAt && leaver];
+      for (const { connection, receiver } of clients.filter(Boolean)) {
+        assert.ok(receiver.receive(connection.encode()), `${receiver.refusal} at tick ${tick}`);
+        if (tick >= 600) assertShows(receiver, tick, dotsAt);
+      }
+      if (tick === leavesAt) leaver.connection.close();
+    }
   }
 });

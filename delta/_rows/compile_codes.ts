@@ -64,7 +64,7 @@ export function compileCodes(part: Part, fields: NumericField[]): CodeAccess | u
 
     const read = fieldOf.map((_, at) => `let n${at};`).join("") + code.gather(part) + fields.map(quantize).join("");
     const same = lanes.map((lane) => `&&q${lane}===p[${lane}]`).join("");
-    // Spare rows last long. If they came from a literal, V8 would learn to put all later rows among its old objects.
+    // Spare rows last long. If they came from a literal, V8 would pretenure all its rows, also short-lived ones.
     const make = `const r=s??p.slice();${fields.map(store).join("")}return r`;
     return `{quantize(v,p,o,s){${read}if(true${same})return;${fields.map(check).join("")}${make}},dequantize:${
       code.scatter(part)

@@ -9,7 +9,8 @@ export type Part = undefined | string | Uint8Array | Value | Collection;
 
 /**
  * A quantized copy of an entity, or of a part of one. Values never change, and one that is as it was stays the very
- * same object. So links, packets and histories share them freely, and comparing two mostly takes one step.
+ * same object. So links, packets and histories share them freely, and comparing two mostly takes one step. Only
+ * once nothing can read a value may its row become an entity's `spareRow`.
  */
 export class Value {
   declare readonly codes: Codes;

@@ -24,14 +24,21 @@ export class Cohorts {
     this.delete(cohort);
   }
 
-  /** Commits a cohort's last packet. Members who have not taken it are split off first. */
-  commit(cohort: Cohort): void {
+  /**
+   * Commits a cohort's last packet. Members who have not taken it are split off first. If that is all of them, the
+   * cohort is closed, and this returns false.
+   */
+  commit(cohort: Cohort): boolean {
     if (cohort.isPending && cohort.takers < cohort.members.size) {
       const { seq } = cohort.stream;
       this.#splitOff(cohort, [...cohort.members].filter((member) => member.seq !== seq));
-      if (!cohort.members.size) return this.close(cohort);
+      if (!cohort.members.size) {
+        this.close(cohort);
+        return false;
+      }
     }
     cohort.commit();
+    return true;
   }
 
   /** The smaller group counts as the younger, and so is the one that pays to merge again. */

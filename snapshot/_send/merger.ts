@@ -75,9 +75,8 @@ export class Merger {
   #prepare(target: Cohort, cohort: Cohort): boolean {
     const capture = this.world.captures;
     if (target.handover?.capture === capture) return false;
-    if (target.capture === cohort.capture) this.cohorts.commit(target);
-    else if (target.capture !== capture) return false;
-    if (!cohort.isInStepWith(target)) return false;
+    const isReady = target.capture === cohort.capture ? this.cohorts.commit(target) : target.capture === capture;
+    if (!isReady || !cohort.isInStepWith(target)) return false;
     if (target.capture !== capture) target.write(MAX_BYTES, true);
     return target.isPending && target.bytes !== undefined;
   }

@@ -88,7 +88,7 @@ export class PacketWriter {
     if (this.origin.protocol.messages.length) writeSession(encoder, packet.session);
   }
 
-  /** Says of each active track of a table what has become of it. So many streams are open. */
+  /** Says of each active track of a table what has become of it. Among many streams, it shares its rows. */
   actions({ active, layout: { context, layout } }: TrackTable, streamCount: number): void {
     const { encoder } = this, { seq, completeSeq } = this.#baseline, packet = this.#packet, { updates } = packet;
     const isShared = streamCount > FEW_STREAMS, { hasCodedFields } = layout;

@@ -48,7 +48,7 @@ export class Stream {
     this.baseline = Object.assign(new Baseline(tables, statistics), from, { tables, statistics });
     this.seq = this.#resolvedSeq = this.baseline.seq;
     this.#tags = isLossy ? new ElementTags() : undefined;
-    view.world.streamCount++;
+    view.world.streams.add(this);
   }
 
   /** The tracks that travel in transfers, or wait for one. */
@@ -89,14 +89,14 @@ export class Stream {
   }
 
   close(): void {
-    this.view.world.streamCount--;
+    this.view.world.streams.delete(this);
     for (const table of this.baseline.tables) table.close();
   }
 
-  /** Whether nothing but its histories has the entities' past values: no other stream, rewind or transfer. */
+  /** Whether nothing but its histories has the entities' past values: no other stream, no rewind and no budget. */
   get #holdsPastAlone(): boolean {
-    const { streamCount, recorders } = this.view.world;
-    return streamCount === 1 && recorders.length === 0 && this.#budget === undefined;
+    const { streams, recorders } = this.view.world;
+    return streams.size === 1 && recorders.length === 0 && this.#budget === undefined;
   }
 
   /** Notes in each track of a packet that it is in flight. */
@@ -134,7 +134,7 @@ export class Stream {
     try {
       this.#start(packet, maxBytes);
       for (let i = 0; i < tables.length; i++) {
-        if (tables[i].active.length > 0) writer.actions(tables[i], this.view.world.streamCount);
+        if (tables[i].active.length > 0) writer.actions(tables[i], this.view.world.streams.size);
       }
       for (let i = 0; i < named.length; i++) writer.change(named[i], named[i].entity.value);
       this.bytes = writer.finish();

@@ -134,7 +134,7 @@ export class TableReader implements Reader {
     else if (value !== old) this.findings.change(entity, value, value.size - old.size);
   }
 
-  /** The same for a value that is only a row. It never reads the new value, which would wait for memory. */
+  /** The same for a value that is only a row. It never reads the new value, as that is often a cache miss. */
   #readRow(entity: Entity, old: Value, access: Access): void {
     const codes = access.quantize(entity.object, old.codes, NO_PARTS, entity.spareRow);
     if (codes === undefined) return;

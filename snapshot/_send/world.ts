@@ -23,11 +23,11 @@ export class World {
   readonly capturer: Capturer = new Capturer();
   /** Each is called once a capture is complete. */
   readonly recorders: (() => void)[] = [];
+  /** The open streams, which all hold past values. */
+  readonly streams: Set<object> = new Set();
   tick = -1;
   /** How many captures there have been. */
   captures = 0;
-  /** How many open streams hold its values. */
-  streamCount = 0;
   /** Set while the game's getters or its view's callbacks may be running. */
   isCapturing = false;
   /** The game's own state, as of the last capture. */
