@@ -248,3 +248,18 @@ test("a joiner is never handed over to a stream that has ended, whenever another
     }
   }
 });
+
+test("a handover that did not fit a buffer is not sent once a later packet has gone in its place", () => {
+  for (const doublesAt of range(8, 700)) {
+    const sender = new SnapshotSender(World), elder = sender.connect({ ordered: true });
+    const joiner = sender.connect({ ordered: true }), receiver = new SnapshotReceiver(World);
+    for (const tick of range(710)) {
+      sender.capture(worldAt(tick % 2));
+      elder.encode();
+      if (tick < 600) continue;
+      assert.ok(receiver.receive(joiner.encode(new Uint8Array(tick === 600 ? 1000 : 48))), receiver.refusal);
+      if (tick === doublesAt) assert.ok(receiver.receive(joiner.encode()), receiver.refusal);
+      assert.deepEqual(receiver.state, worldAt(tick % 2));
+    }
+  }
+});

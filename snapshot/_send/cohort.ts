@@ -66,7 +66,8 @@ export class Cohort {
     this.stream.resolve(packet, true);
     this.chain = packet.hash;
     this.captures[packet.seq % MERGE_PACKETS] = packet.isComplete ? this.capture : NaN;
-    this.#packet = undefined;
+    // A handover follows the baseline that it was written for.
+    this.#packet = this.handover = undefined;
   }
 
   /** Writes the next packet, once the last is committed. It stays in the encoder unless it may be shared. */
