@@ -5,7 +5,7 @@ import * as t from "../mod.ts";
 import { codeRowOf } from "../shape.ts";
 
 const row = codeRowOf(t.float64());
-const codesOf = (value) => row.quantize(value, row.zeros, []);
+const codesOf = (value) => row.quantize(value, row.zeros, []) ?? row.zeros;
 
 test("a short decimal is its digits and its mantissa", () => {
   const values = [0, -7, 2 ** 53 - 1, 60.069, -0.5, 1e-9, 123456789012.25];
