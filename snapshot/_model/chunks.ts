@@ -2,7 +2,7 @@
 import { isTypedArray, type TypedArrayShape } from "@tickpack/delta/shape";
 import { misfit } from "./game_map.ts";
 import { CHUNK, type Field } from "./layout.ts";
-import { Collection, rowValue, type Value } from "./value.ts";
+import { Collection, rowValue, Value } from "./value.ts";
 
 type NumberArray = InstanceType<TypedArrayShape["of"]>;
 
@@ -33,7 +33,8 @@ export function quantizeChunks(
         row[i * width + lane] = code;
       }
     }
-    const chunk = row === oldChunk?.codes ? oldChunk : rowValue(layout, row, oldChunk?.id ?? newId());
+    let chunk = oldChunk ?? rowValue(layout, row, newId());
+    if (row !== chunk.codes) chunk = new Value(row, chunk.shell);
     chunks.push(chunk);
     isChanged ||= chunk !== oldChunk;
   }
